@@ -1,0 +1,17 @@
+//! The rules: boards, squares, marks and lines.
+
+mod board;
+mod line;
+mod mark;
+mod notation;
+mod rules;
+mod square;
+mod square_set;
+
+pub use board::Board;
+pub use line::Line;
+pub use mark::{Mark, Outcome};
+pub use notation::{MoveList, NotationError};
+pub use rules::{IllegalMove, Rules, RulesError};
+pub use square::Square;
+pub use square_set::{SquareSet, Squares};

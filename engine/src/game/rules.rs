@@ -1,0 +1,304 @@
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{Mutex, PoisonError};
+
+use super::square_set::{bit, has};
+use super::{Line, Mark, Outcome, Square, SquareSet};
+
+/// A board's size and the length of line that wins. The default is 3x3. Cheap to copy.
+#[derive(Clone, Copy)]
+pub struct Rules(&'static Geometry);
+
+/// What follows from a size, worked out once.
+struct Geometry {
+    width: usize,
+    height: usize,
+    line_length: usize,
+    squares: SquareSet,
+    square_count: usize,
+    lines: Vec<Line>,
+    lines_through: Vec<Vec<Line>>,
+    /// On boards of up to 64 squares: `lines_through` as bit masks, in fours to test at once.
+    masks_through: Vec<Vec<[u64; 4]>>,
+}
+
+impl Rules {
+    /// The shortest side, and the shortest winning line.
+    pub const MIN_SIDE: usize = 3;
+    /// The longest side.
+    pub const MAX_SIDE: usize = 20;
+    /// The number of squares on the largest board.
+    pub const MAX_SQUARES: usize = Self::MAX_SIDE * Self::MAX_SIDE;
+
+    /// A board of `width` columns and `height` rows, won by `line_length` or more in a line.
+    pub fn new(width: usize, height: usize, line_length: usize) -> Result<Rules, RulesError> {
+        static KNOWN: Mutex<Vec<Rules>> = Mutex::new(Vec::new());
+
+        let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
+        if !sides.contains(&width) || !sides.contains(&height) {
+            return Err(RulesError::Side);
+        }
+        let longest = width.max(height);
+        if !(Self::MIN_SIDE..=longest).contains(&line_length) {
+            return Err(RulesError::LineLength { longest });
+        }
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let size = (width, height, line_length);
+        if let Some(&rules) = known.iter().find(|rules| rules.size() == size) {
+            return Ok(rules);
+        }
+        let rules = Rules(Box::leak(Box::new(Geometry::new(width, height, line_length))));
+        known.push(rules);
+        Ok(rules)
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(self) -> usize {
+        self.0.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(self) -> usize {
+        self.0.height
+    }
+
+    /// How many marks in a line win.
+    #[inline]
+    pub fn line_length(self) -> usize {
+        self.0.line_length
+    }
+
+    /// The number of squares.
+    #[inline]
+    pub fn square_count(self) -> usize {
+        self.0.square_count
+    }
+
+    /// Whether this is ordinary 3x3 tic-tac-toe.
+    #[inline]
+    pub fn is_3x3(self) -> bool {
+        self.square_count() == 9
+    }
+
+    /// Every square of the board.
+    #[inline]
+    pub fn squares(self) -> SquareSet {
+        self.0.squares
+    }
+
+    /// Whether the square is on the board.
+    #[inline]
+    pub fn contains(self, square: Square) -> bool {
+        square.index() < self.square_count()
+    }
+
+    /// The square in this column and row, both counted from 0 at the top left.
+    #[inline]
+    pub fn square_at(self, column: usize, row: usize) -> Option<Square> {
+        (column < self.width() && row < self.height())
+            .then(|| Square::from_index(row * self.width() + column))
+    }
+
+    /// The square's column and row, both counted from 0 at the top left.
+    #[inline]
+    pub fn column_and_row(self, square: Square) -> (usize, usize) {
+        (square.index() % self.width(), square.index() / self.width())
+    }
+
+    /// The middle square; on an even side, the later of the two.
+    #[inline]
+    pub fn centre(self) -> Square {
+        Square::from_index(self.height() / 2 * self.width() + self.width() / 2)
+    }
+
+    /// The four corners, ascending.
+    pub fn corners(self) -> [Square; 4] {
+        let (width, count) = (self.width(), self.square_count());
+        [0, width - 1, count - width, count - 1].map(Square::from_index)
+    }
+
+    /// Every line that can win.
+    #[inline]
+    pub fn lines(self) -> &'static [Line] {
+        &self.0.lines
+    }
+
+    /// The lines that pass through a square.
+    #[inline]
+    pub fn lines_through(self, square: Square) -> &'static [Line] {
+        self.0.lines_through.get(square.index()).map_or(&[], Vec::as_slice)
+    }
+
+    fn size(self) -> (usize, usize, usize) {
+        (self.width(), self.height(), self.line_length())
+    }
+
+    /// The one check that every move passes, on a [`Board`](super::Board) or in a tournament.
+    /// `mover` and `waiting` are the two sides' squares, as bits, after `ply` moves of a live game.
+    #[inline]
+    pub(crate) fn place(
+        self,
+        mover: &mut [u64],
+        waiting: &[u64],
+        ply: usize,
+        square: Square,
+    ) -> Result<Option<Outcome>, IllegalMove> {
+        if !self.contains(square) {
+            return Err(IllegalMove::OffBoard { square, square_count: self.square_count() });
+        }
+        let (mark, word) = (Mark::to_move_after(ply), square.index() / 64);
+        if (mover[word] | waiting[word]) & bit(square) != 0 {
+            let by = if has(mover, square) { mark } else { mark.opponent() };
+            return Err(IllegalMove::Taken { square, by });
+        }
+        mover[word] |= bit(square);
+        let has_enough_marks = ply / 2 + 1 >= self.line_length();
+        Ok(if has_enough_marks && self.completes_line(mover, square) {
+            Some(Outcome::Win(mark))
+        } else {
+            (ply + 1 == self.square_count()).then_some(Outcome::Draw)
+        })
+    }
+
+    /// Whether `marks`, with `square` added, hold a line through `square`.
+    #[inline]
+    pub(crate) fn completes_line(self, marks: &[u64], square: Square) -> bool {
+        let Some(fours) = self.0.masks_through.get(square.index()) else {
+            let is_marked = |other| other == square || has(marks, other);
+            return self.lines_through(square).iter().any(|line| line.squares().all(is_marked));
+        };
+        let missing = !(marks[0] | bit(square));
+        fours.iter().flatten().fold(false, |found, mask| found | (mask & missing == 0))
+    }
+}
+
+impl Geometry {
+    fn new(width: usize, height: usize, line_length: usize) -> Geometry {
+        let square_count = width * height;
+        let lines = Line::all(width, height, line_length);
+        let mut lines_through = vec![Vec::new(); square_count];
+        for &line in &lines {
+            line.squares().for_each(|square| lines_through[square.index()].push(line));
+        }
+        let mask = |line: &Line| line.squares().map(bit).sum::<u64>();
+        let padded = |four: &[Line]| std::array::from_fn(|i| mask(&four[i % four.len()]));
+        let masks_through = if square_count <= 64 {
+            lines_through.iter().map(|lines| lines.chunks(4).map(padded).collect()).collect()
+        } else {
+            Vec::new()
+        };
+        let squares = (0..square_count).map(Square::from_index).collect();
+        Geometry {
+            width,
+            height,
+            line_length,
+            squares,
+            square_count,
+            lines,
+            lines_through,
+            masks_through,
+        }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::new(3, 3, 3).expect("3x3 is a board")
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Rules) -> bool {
+        self.size() == other.size()
+    }
+}
+
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.size().hash(state);
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}x{}k{}", self.width(), self.height(), self.line_length()))
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Why a size is not a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// The text is not of the form `WxH` or `WxHkK`.
+    Form,
+    /// A side is too short or too long.
+    Side,
+    /// The winning line is too short, or does not fit.
+    LineLength {
+        /// The longer side.
+        longest: usize,
+    },
+}
+
+impl fmt::Display for RulesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (min, max) = (Rules::MIN_SIDE, Rules::MAX_SIDE);
+        match self {
+            Self::Form => {
+                f.write_str("write a board as WxH or WxHkK, such as 3x3, 4x4k4 or 15x15k5")
+            }
+            Self::Side => write!(f, "each side must be from {min} to {max} squares"),
+            Self::LineLength { longest } => {
+                write!(f, "the line to win must be from {min} to the longer side, {longest}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for RulesError {}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The board has no such square.
+    OffBoard {
+        /// The square that was tried.
+        square: Square,
+        /// How many the board has.
+        square_count: usize,
+    },
+    /// The square has a mark already.
+    Taken {
+        /// The square that was tried.
+        square: Square,
+        /// Whose mark it has.
+        by: Mark,
+    },
+    /// The game has ended.
+    GameOver,
+}
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OffBoard { square, square_count } => {
+                write!(f, "there is no square {square}; squares are 1 to {square_count}")
+            }
+            Self::Taken { square, by } => write!(f, "square {square} is already taken by {by}"),
+            Self::GameOver => f.write_str("the game is already over"),
+        }
+    }
+}
+
+impl std::error::Error for IllegalMove {}

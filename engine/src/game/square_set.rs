@@ -1,0 +1,151 @@
+use std::fmt;
+
+use super::{Rules, Square};
+
+const WORDS: usize = Rules::MAX_SQUARES.div_ceil(64);
+
+/// A set of squares, one bit each. It is `Copy` and `Hash`, so it makes a good cache key.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct SquareSet(pub(crate) [u64; WORDS]);
+
+impl SquareSet {
+    /// Adds a square.
+    ///
+    /// # Panics
+    /// If the square is on no board, not even the largest.
+    #[inline]
+    pub fn insert(&mut self, square: Square) {
+        self.0[square.index() / 64] |= bit(square);
+    }
+
+    /// Takes a square out, if it is there.
+    #[inline]
+    pub fn remove(&mut self, square: Square) {
+        if let Some(word) = self.0.get_mut(square.index() / 64) {
+            *word &= !bit(square);
+        }
+    }
+
+    /// Whether the square is in the set.
+    #[inline]
+    pub fn contains(&self, square: Square) -> bool {
+        has(&self.0, square)
+    }
+
+    /// How many squares the set holds.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Whether the set holds no square.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; WORDS]
+    }
+
+    /// The squares, ascending.
+    #[inline]
+    pub fn iter(&self) -> Squares {
+        Squares::new(*self, self.len())
+    }
+
+    #[inline]
+    pub(crate) fn without(mut self, other: &SquareSet) -> SquareSet {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word &= !other;
+        }
+        self
+    }
+}
+
+/// The square's bit within its word.
+#[inline]
+pub(crate) fn bit(square: Square) -> u64 {
+    1 << (square.index() % 64)
+}
+
+#[inline]
+pub(crate) fn has(words: &[u64], square: Square) -> bool {
+    words.get(square.index() / 64).is_some_and(|word| word & bit(square) != 0)
+}
+
+impl FromIterator<Square> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        let mut set = SquareSet::default();
+        squares.into_iter().for_each(|square| set.insert(square));
+        set
+    }
+}
+
+impl IntoIterator for SquareSet {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline]
+    fn into_iter(self) -> Squares {
+        self.iter()
+    }
+}
+
+impl fmt::Debug for SquareSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+/// Squares in ascending order. It borrows nothing, so the board may change during the loop.
+#[derive(Clone, Debug)]
+pub struct Squares {
+    set: SquareSet,
+    word: usize,
+    /// What is left of `set`'s word number `word`.
+    bits: u64,
+    remaining: usize,
+}
+
+impl Squares {
+    #[inline]
+    pub(crate) fn new(set: SquareSet, len: usize) -> Squares {
+        Squares { set, word: 0, bits: set.0[0], remaining: len }
+    }
+}
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline]
+    fn next(&mut self) -> Option<Square> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        while self.bits == 0 {
+            self.word += 1;
+            self.bits = self.set.0[self.word];
+        }
+        let index = self.word * 64 + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(Square::new(index as u16 + 1))
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<Square> {
+        if n < self.remaining && self.remaining <= 16 && self.set.0[1..] == [0; WORDS - 1] {
+            // A random `n` as the loop's length would defeat the branch predictor on every pick.
+            for skipped in 0..self.remaining - 1 {
+                self.bits &= self.bits - u64::from(skipped < n);
+            }
+            self.remaining -= n;
+        } else {
+            for _ in 0..n {
+                self.next()?;
+            }
+        }
+        self.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining, Some(self.remaining))
+    }
+}
+
+impl ExactSizeIterator for Squares {}

@@ -1,0 +1,27 @@
+//! Tic-tac-toe on boards of any size, with computer players that are plugins.
+//!
+//! This is a whole plugin:
+//!
+//! ```
+//! use tt_engine::prelude::*;
+//!
+//! #[derive(Default)]
+//! struct Easy;
+//!
+//! impl Strategy for Easy {
+//!     fn choose(&self, board: &Board, turn: &Turn) -> Square {
+//!         turn.pick(board.open_squares())
+//!     }
+//! }
+//!
+//! export_strategy!(Easy);
+//! ```
+//!
+//! A plugin sees [`game`] and [`strategy`]. The `host` feature adds the inside of the `tt` command:
+//! the code that finds, runs and judges plugins.
+
+#![warn(missing_docs)]
+
+pub mod game;
+pub mod prelude;
+pub mod strategy;
