@@ -25,3 +25,20 @@
 pub mod game;
 pub mod prelude;
 pub mod strategy;
+
+#[cfg(feature = "host")]
+pub mod analysis;
+#[cfg(feature = "host")]
+mod encoding;
+#[cfg(feature = "host")]
+pub mod host;
+#[cfg(feature = "host")]
+pub mod parallel;
+#[cfg(feature = "host")]
+pub mod play;
+#[cfg(feature = "host")]
+pub mod roster;
+#[cfg(feature = "host")]
+pub mod text;
+#[cfg(feature = "host")]
+pub mod tournament;

@@ -1,0 +1,26 @@
+//! What is true of positions and strategies: values, blunders, audits and exact odds.
+
+mod audit;
+mod blunder;
+mod diagnosis;
+mod findings;
+mod judge;
+mod odds;
+mod perfect;
+mod prober;
+mod reply;
+mod sampling;
+mod solver;
+mod tree;
+
+pub use audit::{Audit, AuditError, SideAudit};
+pub use blunder::{Blunder, BlunderKind, Remark, Review, ReviewedMove};
+pub use diagnosis::Diagnosis;
+pub use findings::{Loss, Pattern, SeenFault};
+pub use judge::{Judge, Value};
+pub use odds::{OddsError, exact_tournament};
+pub use prober::Inexact;
+pub use solver::{GiveUp, Solution, Solver};
+
+/// An exact probability.
+pub type Chance = num_rational::BigRational;

@@ -1,0 +1,300 @@
+//! Finds a strategy's exact move probabilities, by playing through every sequence of its draws.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use num_traits::One;
+
+use super::Chance;
+use super::findings::{Findings, Reach};
+use super::reply::{Reply, ask_all};
+use super::tree::MOST_LINES;
+use crate::game::{Board, Square};
+use crate::host::{Batch, Cancel, Contender, DRAW_CAP, DiceKey, Mode, Observation, Player, Stop};
+
+/// Batches grow until they take this long.
+const BATCH_TIME: Duration = Duration::from_millis(50);
+const LARGEST_BATCH: usize = 2048;
+/// After this long, the pace so far says whether the rest can be done in time.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
+
+/// Why a strategy cannot be known exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is explained when it is displayed")]
+pub enum Inexact {
+    Remembers,
+    IsProgram,
+    UsesSeed,
+    UsesClock,
+    TooManyDraws,
+    Inconsistent,
+    TooSlow,
+    KeepsDying,
+    TooManyLines,
+    LargeBoard,
+}
+
+impl fmt::Display for Inexact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Inexact::Remembers => f.write_str("it remembers earlier games"),
+            Inexact::IsProgram => f.write_str("it is a program, whose random draws tt cannot see"),
+            Inexact::UsesSeed => f.write_str("it calls turn.seed(), so tt cannot see its random draws"),
+            Inexact::UsesClock => f.write_str("it calls turn.time_left(), so its moves may depend on the clock"),
+            Inexact::TooManyDraws => write!(f, "the random draws of one move go past the cap of {DRAW_CAP} combinations"),
+            Inexact::Inconsistent => {
+                f.write_str("it answered the same question differently twice; it has a private random generator, or keeps state")
+            }
+            Inexact::TooSlow => f.write_str("it is too slow to be asked about everything within --time"),
+            Inexact::KeepsDying => f.write_str("it keeps hanging or crashing, so the check stopped early"),
+            Inexact::TooManyLines => write!(f, "it can be led down over {MOST_LINES} lines on this board"),
+            Inexact::LargeBoard => f.write_str("only 3x3 is small enough to ask about every position"),
+        }
+    }
+}
+
+/// Why a walk ended early.
+pub(super) enum Halt {
+    Inexact(Inexact),
+    /// Cancelled, or a failure of the machine.
+    Stopped(Stop),
+}
+
+impl From<Inexact> for Halt {
+    fn from(reason: Inexact) -> Halt {
+        Halt::Inexact(reason)
+    }
+}
+
+/// Each possible move, ascending, with its chance. `None`, which sorts first, is a fault.
+pub(super) type Policy = Vec<(Option<Square>, Chance)>;
+
+/// A place in [`Prober::policies`]. Few policies are distinct, and exact fractions are slow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PolicyId(pub usize);
+
+/// For each move and each `n`: how many sequences of draws, each of chance `1/n`, end in that move.
+type Tally = Vec<(Option<Square>, u32, u32)>;
+
+/// The sequences of draws that start alike and then take each of `values`.
+struct Branch {
+    position: usize,
+    ticket: u32,
+    /// The product of the bounds before the draw that differs, and including it.
+    products: [u32; 2],
+    values: Range<u32>,
+}
+
+/// A position, and the first draws to make there: those whose bounds multiply to `product`.
+struct Question {
+    position: usize,
+    ticket: u32,
+    product: u32,
+}
+
+pub(super) struct Prober<'a> {
+    /// The second worker gets every question again, in the opposite order. If the two disagree, the
+    /// answers depend on something other than the game and the draws.
+    players: [Player; 2],
+    key: DiceKey,
+    deadline: Instant,
+    cancel: Cancel<'a>,
+    batch_size: usize,
+    pub policies: Vec<Policy>,
+    ids: HashMap<Tally, PolicyId>,
+}
+
+impl<'a> Prober<'a> {
+    /// `player` must have loaded.
+    pub fn new(
+        player: Player,
+        key: DiceKey,
+        deadline: Instant,
+        cancel: Cancel<'a>,
+    ) -> Result<Prober<'a>, Inexact> {
+        let contender: Arc<Contender> = Arc::clone(player.contender());
+        if player.remembers() {
+            return Err(Inexact::Remembers);
+        } else if contender.is_program() {
+            return Err(Inexact::IsProgram);
+        }
+        let (policies, ids) = Default::default();
+        Ok(Prober {
+            players: [player, Player::new(contender)],
+            key,
+            deadline,
+            cancel,
+            batch_size: 1,
+            policies,
+            ids,
+        })
+    }
+
+    /// The policy in each of these positions, which all have the same number of moves.
+    pub fn probe(
+        &mut self,
+        positions: &[Vec<Square>],
+        reach: Reach,
+        findings: &mut Findings,
+    ) -> Result<Vec<PolicyId>, Halt> {
+        let root = |position| Branch { position, ticket: 0, products: [1, 1], values: 0..1 };
+        let mut branches: Vec<Branch> = (0..positions.len()).rev().map(root).collect();
+        let mut tallies = vec![Tally::new(); positions.len()];
+        let (started, mut done) = (Instant::now(), 0.0);
+        while !branches.is_empty() {
+            let questions = take_questions(&mut branches, self.batch_size);
+            let asked = Instant::now();
+            let outcomes = self.ask_twice(positions, &questions, reach, findings)?;
+            let is_quick = asked.elapsed() < BATCH_TIME;
+            self.batch_size = if is_quick { self.batch_size * 2 } else { self.batch_size / 2 }
+                .clamp(1, LARGEST_BATCH);
+
+            for question in questions[outcomes.len()..].iter().rev() {
+                let Question { position, ticket, product } = *question;
+                branches.push(Branch { position, ticket, products: [1, product], values: 0..1 });
+            }
+            for (question, (choice, bounds)) in questions.iter().zip(outcomes).rev() {
+                let odds = branch_out(question, &bounds, &mut branches)?;
+                done += 1.0 / f64::from(odds) / positions.len() as f64;
+                let tally = &mut tallies[question.position];
+                match tally.binary_search_by_key(&(choice, odds), |entry| (entry.0, entry.1)) {
+                    Ok(place) => tally[place].2 += 1,
+                    Err(place) => tally.insert(place, (choice, odds, 1)),
+                }
+            }
+            let (spent, allowed) =
+                (started.elapsed(), self.deadline.saturating_duration_since(started));
+            if !branches.is_empty()
+                && spent > TRIAL_TIME
+                && spent.as_secs_f64() > 2.0 * done * allowed.as_secs_f64()
+            {
+                return Err(Inexact::TooSlow.into());
+            }
+        }
+        tallies.into_iter().map(|tally| self.intern(tally)).collect()
+    }
+
+    /// The move and the bounds of the draws, for the first of the questions at least.
+    #[allow(clippy::type_complexity, reason = "used once")]
+    fn ask_twice(
+        &mut self,
+        positions: &[Vec<Square>],
+        questions: &[Question],
+        reach: Reach,
+        findings: &mut Findings,
+    ) -> Result<Vec<(Option<Square>, Vec<u32>)>, Halt> {
+        let rules = self.players[0].contender().rules;
+        let board_of = |question: &Question| {
+            Board::from_moves(rules, &positions[question.position]).expect("it was played")
+        };
+        let replies = self.ask(0, positions, questions.iter())?;
+        let mut outcomes = Vec::new();
+        for (question, reply) in questions.iter().zip(replies) {
+            let choice = findings.saw_reply(&mut board_of(question), &reply, reach);
+            let Observation { used_seed, used_clock, passed_cap, bounds, .. } = reply.observation;
+            let reasons = [
+                (findings.keeps_dying(), Inexact::KeepsDying),
+                (used_seed, Inexact::UsesSeed),
+                (used_clock, Inexact::UsesClock),
+                (passed_cap, Inexact::TooManyDraws),
+            ];
+            if let Some((_, reason)) = reasons.into_iter().find(|reason| reason.0) {
+                return Err(reason.into());
+            }
+            outcomes.push((choice.map_err(|failure| failure.kind), bounds));
+        }
+
+        // A hang or a crash is too slow to repeat.
+        let again = || {
+            questions
+                .iter()
+                .zip(&outcomes)
+                .rev()
+                .filter(|(_, outcome)| !outcome.0.is_err_and(|kind| kind.is_fatal()))
+        };
+        let replies = self.ask(1, positions, again().map(|pair| pair.0))?;
+        for ((question, (choice, bounds)), reply) in again().zip(replies) {
+            let second_choice =
+                reply.play_on(&mut board_of(question)).map_err(|failure| failure.kind);
+            if second_choice != *choice || reply.observation.bounds != *bounds {
+                let _ = findings.saw_reply(&mut board_of(question), &reply, reach);
+                return Err(Inexact::Inconsistent.into());
+            }
+        }
+        Ok(outcomes.into_iter().map(|(choice, bounds)| (choice.ok(), bounds)).collect())
+    }
+
+    fn ask<'q>(
+        &mut self,
+        player: usize,
+        positions: &[Vec<Square>],
+        questions: impl Iterator<Item = &'q Question>,
+    ) -> Result<Vec<Reply>, Halt> {
+        let mut batch = Batch::new(Mode::Script, self.key, positions[0].len());
+        questions.for_each(|question| batch.push(question.ticket, &positions[question.position]));
+        let (cancel, deadline) = (self.cancel, self.deadline);
+        ask_all(&mut self.players[player], &batch, &|| cancel() || Instant::now() > deadline)
+            .map_err(|stop| match stop {
+                Stop::Cancelled if !cancel() => Inexact::TooSlow.into(),
+                other => Halt::Stopped(other),
+            })
+    }
+
+    fn intern(&mut self, tally: Tally) -> Result<PolicyId, Halt> {
+        if let Some(&id) = self.ids.get(&tally) {
+            return Ok(id);
+        }
+        let chance = |&(_, odds, count): &(_, u32, u32)| Chance::new(count.into(), odds.into());
+        let policy: Policy = tally
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(chance).sum()))
+            .collect();
+        if !policy.iter().map(|choice| &choice.1).sum::<Chance>().is_one() {
+            return Err(Inexact::Inconsistent.into());
+        }
+        self.policies.push(policy);
+        Ok(*self.ids.entry(tally).or_insert(PolicyId(self.policies.len() - 1)))
+    }
+}
+
+fn take_questions(branches: &mut Vec<Branch>, most: usize) -> Vec<Question> {
+    let mut questions = Vec::new();
+    while let Some(branch) = branches.last_mut().filter(|_| questions.len() < most) {
+        let [step, product] = branch.products;
+        let value = branch.values.next().expect("an empty branch is removed");
+        questions.push(Question {
+            position: branch.position,
+            ticket: branch.ticket + value * step,
+            product,
+        });
+        branches.pop_if(|branch| branch.values.is_empty());
+    }
+    questions
+}
+
+/// Draws past the question's own all came out as 0. This adds the other values of each, and returns
+/// `n`, where the whole sequence had a chance of `1/n`.
+fn branch_out(
+    question: &Question,
+    bounds: &[u32],
+    branches: &mut Vec<Branch>,
+) -> Result<u32, Inexact> {
+    let (mut product, mut made_own_draws) = (1, question.product == 1);
+    for &bound in bounds {
+        if made_own_draws {
+            let Question { position, ticket, .. } = *question;
+            branches.push(Branch {
+                position,
+                ticket,
+                products: [product, product * bound],
+                values: 1..bound,
+            });
+        }
+        product *= bound;
+        made_own_draws |= product == question.product;
+    }
+    if made_own_draws { Ok(product) } else { Err(Inexact::Inconsistent) }
+}

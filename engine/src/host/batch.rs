@@ -1,0 +1,137 @@
+//! Questions for a player, and its answers.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{DiceKey, Failure, FaultKind};
+use crate::game::{Board, IllegalMove, Square};
+
+/// The draws of one move can be walked while the product of their bounds is at most this.
+pub const DRAW_CAP: u32 = 1_000_000;
+
+/// How a batch's draws are made, and what is recorded about them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    /// A ticket is a game's number, and seeds the dice.
+    Play,
+    /// The same, with an [`Observation`] of each move.
+    Observe,
+    /// Observed, and a ticket spells out the draws: one below `n` takes `ticket % n` and leaves
+    /// `ticket / n` for the next. Past [`DRAW_CAP`], the dice take over.
+    Script,
+}
+
+/// Unfinished positions, all with the same number of moves, each with a ticket.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub(crate) mode: Mode,
+    pub(crate) key: DiceKey,
+    pub(super) ply: usize,
+    pub(crate) tickets: Vec<u32>,
+    /// Square numbers, `ply` for each position.
+    pub(super) moves: Vec<u16>,
+}
+
+impl Batch {
+    /// An empty batch for positions of `ply` moves.
+    pub fn new(mode: Mode, key: DiceKey, ply: usize) -> Batch {
+        Batch { mode, key, ply, tickets: Vec::new(), moves: Vec::new() }
+    }
+
+    /// Empties the batch and keeps its memory.
+    pub fn reset(&mut self, key: DiceKey, ply: usize) {
+        (self.key, self.ply) = (key, ply);
+        self.tickets.clear();
+        self.moves.clear();
+    }
+
+    /// Adds the position after `moves`.
+    #[inline]
+    pub fn push(&mut self, ticket: u32, moves: &[Square]) {
+        debug_assert_eq!(moves.len(), self.ply);
+        self.tickets.push(ticket);
+        self.moves.extend(moves.iter().map(|square| square.number()));
+    }
+
+    /// Keeps only the first `count` positions.
+    pub fn truncate(&mut self, count: usize) {
+        self.tickets.truncate(count);
+        self.moves.truncate(count * self.ply);
+    }
+
+    /// The number of positions.
+    pub fn len(&self) -> usize {
+        self.tickets.len()
+    }
+
+    /// Whether there are no positions.
+    pub fn is_empty(&self) -> bool {
+        self.tickets.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn moves_of(&self, positions: std::ops::Range<usize>) -> &[u16] {
+        &self.moves[positions.start * self.ply..positions.end * self.ply]
+    }
+}
+
+/// The number that a strategy returned. It is not yet known to be a move, or even a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer(pub(super) i32);
+
+impl Answer {
+    /// The square to try.
+    #[inline]
+    pub fn square(self) -> Square {
+        Square::new(u16::try_from(self.0).unwrap_or(0))
+    }
+
+    /// The fault that this answer is, given why it could not be played.
+    pub fn fault(self, illegal: IllegalMove) -> Failure {
+        match illegal {
+            IllegalMove::OffBoard { square_count, .. } => Failure::new(
+                FaultKind::IllegalMove,
+                format!("there is no square {}; squares are 1 to {square_count}", self.0),
+            ),
+            other => Failure::new(FaultKind::IllegalMove, other),
+        }
+    }
+
+    /// Plays the answer if it is legal.
+    pub fn play_on(self, board: &mut Board) -> Result<Square, Failure> {
+        board.play(self.square()).map(|()| self.square()).map_err(|illegal| self.fault(illegal))
+    }
+}
+
+/// How a strategy went about one move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Observation {
+    /// How long it took.
+    pub time: Duration,
+    /// The bound of each scripted draw that had more than one outcome.
+    pub bounds: Vec<u32>,
+    /// Its draws went past [`DRAW_CAP`].
+    pub passed_cap: bool,
+    /// It called `turn.seed()`.
+    pub used_seed: bool,
+    /// It called `turn.time_left()`.
+    pub used_clock: bool,
+}
+
+/// The answers to the first positions of a batch.
+#[derive(Debug, Default)]
+pub struct Answers {
+    /// One for each position so far. A failed move has a placeholder.
+    pub squares: Vec<Answer>,
+    /// One for each position so far, unless the mode is [`Mode::Play`].
+    pub observations: Vec<Observation>,
+}
+
+impl Answers {
+    /// Makes ready for the next batch.
+    pub fn clear(&mut self) {
+        self.squares.clear();
+        self.observations.clear();
+    }
+}

@@ -1,0 +1,111 @@
+//! The worker process: gives up its rights, and then serves one strategy until it is ended.
+
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+use super::callbacks::Caller;
+use super::fault::abridged;
+use super::loader::Instance;
+use super::page::Page;
+use super::wire::{self, Orders, Reply, Request, Role};
+use super::{Batch, os};
+
+/// The first argument with which the executable must call [`run`].
+pub const ARGUMENT: &str = "--worker";
+
+/// The whole life of a worker.
+pub fn run() -> ExitCode {
+    if let Err(error) = obey() {
+        eprintln!("tt worker: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn obey() -> io::Result<()> {
+    let mut channel = os::claim_channel()?;
+    let orders: Orders = wire::read(&mut channel)?;
+    os::die_with(orders.referee)?;
+    let restrict = || os::restrict(orders.memory_bytes, orders.grants.as_ref());
+    match &orders.role {
+        Role::Program { words } => {
+            restrict()?;
+            Err(Command::new(&words[0]).args(&words[1..]).exec())
+        }
+        Role::Plugin { library_bytes, rules, options, move_time } => {
+            let page = os::claim_page()?;
+            let library = os::PrivateLibrary::copy(&mut (&channel).take(*library_bytes as u64))?;
+            let instance = restrict()
+                .map_err(|error| {
+                    format!("cannot confine its worker: {error}; --unconfined runs it anyway")
+                })
+                .and_then(|()| Instance::create(library, *rules, options));
+            match instance {
+                Ok(instance) => serve(&channel, page, instance, Caller::new(*move_time)),
+                Err(message) => reply(&channel, &Reply::Failed(abridged(&message))),
+            }
+        }
+    }
+}
+
+fn reply(mut channel: &UnixStream, reply: &Reply) -> io::Result<()> {
+    channel.write_all(&wire::encode(reply))
+}
+
+fn serve<'a>(
+    channel: &UnixStream,
+    page: &'a Page,
+    mut instance: Instance,
+    mut caller: Caller<'a>,
+) -> io::Result<()> {
+    reply(channel, &Reply::Ready { remembers: instance.remembers() })?;
+    let mut requests = BufReader::new(channel);
+    let (mut tickets, mut moves) = (Vec::new(), Vec::new());
+    loop {
+        let result = match wire::read(&mut requests)? {
+            Request::Moves { mode, key, ply, count } => {
+                tickets.resize(count, 0);
+                moves.resize(count * ply, 0);
+                requests.read_exact(bytemuck::cast_slice_mut(&mut tickets))?;
+                requests.read_exact(bytemuck::cast_slice_mut(&mut moves))?;
+                let batch = Batch { mode, key, ply, tickets, moves };
+                let result = answer(&batch, page, &mut instance, &mut caller);
+                (tickets, moves) = (batch.tickets, batch.moves);
+                result
+            }
+            Request::GameOver { moves, side, winner } => instance.game_over(&moves, side, winner),
+            Request::Finish => {
+                drop(instance);
+                return reply(channel, &Reply::Done);
+            }
+        };
+        reply(
+            channel,
+            &result.map_or_else(|message| Reply::Failed(abridged(&message)), |()| Reply::Done),
+        )?;
+    }
+}
+
+/// Answers positions until they run out, one fails, or the referee wants what there is.
+fn answer<'a>(
+    batch: &Batch,
+    page: &'a Page,
+    instance: &mut Instance,
+    caller: &mut Caller<'a>,
+) -> Result<(), String> {
+    caller.begin_batch(batch);
+    for (index, (&ticket, slot)) in batch.tickets.iter().zip(&page.answers).enumerate() {
+        caller.begin_move(ticket, page.notes.get(index));
+        let chosen = instance.choose(batch.moves_of(index..index + 1), caller);
+        caller.end_move()?;
+        slot.store(chosen, Relaxed);
+        page.answered.store(index as u32 + 1, Release);
+        if page.hurry.load(Relaxed) != 0 {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+use std::sync::{Arc, Mutex};
+
+use crate::host::{Contender, Player};
+use crate::text::Name;
+use crate::tournament::log::EntryRecord;
+
+/// Who plays one side: a person, or a strategy.
+pub struct Seat {
+    pub(super) name: Name,
+    pub(super) strategy: Option<(Arc<Contender>, Arc<Mutex<Player>>)>,
+}
+
+impl Seat {
+    /// Whoever is at the keyboard.
+    pub fn person() -> Seat {
+        Seat { name: Name::new("human"), strategy: None }
+    }
+
+    /// A strategy.
+    pub fn computer(player: Player) -> Seat {
+        let contender = Arc::clone(player.contender());
+        Seat {
+            name: player.name().clone(),
+            strategy: Some((contender, Arc::new(Mutex::new(player)))),
+        }
+    }
+
+    /// The name in scores and logs.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    /// Whether a person sits here.
+    pub fn is_person(&self) -> bool {
+        self.strategy.is_none()
+    }
+
+    pub(super) fn record(&self) -> EntryRecord {
+        let record = match &self.strategy {
+            Some((contender, _)) => EntryRecord::new(&contender.entry, Some(contender)),
+            None => EntryRecord::person(self.name.clone()),
+        };
+        EntryRecord { name: self.name.clone(), ..record }
+    }
+}

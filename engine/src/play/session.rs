@@ -1,0 +1,278 @@
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Seat, Task};
+use crate::game::{Board, IllegalMove, Mark, Outcome, Square};
+use crate::host::{Host, Seed, Stop};
+use crate::strategy::Ending;
+use crate::text::{Name, Text};
+use crate::tournament::log::{Header, LogError, Writer};
+use crate::tournament::{Entrant, Forfeit, Game, TournamentError};
+
+/// How long a learner may keep a person waiting after a game, whatever its time limit.
+const GAME_OVER_TIME: Duration = Duration::from_secs(5);
+
+/// A sitting: one game after another, with a score and perhaps a log.
+pub struct Session {
+    /// Every game starts here.
+    start: Board,
+    board: Board,
+    seed: Seed,
+    /// X, then O.
+    seats: [Seat; 2],
+    score: Score,
+    forfeit: Option<Forfeit>,
+    /// Whether the finished game has been scored and logged.
+    is_recorded: bool,
+    thinking: Option<Task<(Result<Square, Stop>, Text)>>,
+    log: Option<Log>,
+}
+
+struct Log {
+    writer: Writer,
+    names: Vec<Name>,
+    games: u32,
+}
+
+/// The games between the present two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    /// Of the player who is now X, and of the one who is now O.
+    pub wins: [u32; 2],
+    /// Drawn games.
+    pub draws: u32,
+}
+
+/// Something that [`Session::advance`] brought about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A strategy printed this.
+    Printed(Mark, Text),
+    /// A strategy moved.
+    Moved(Mark, Square),
+    /// The game is over, scored and logged.
+    Ended,
+}
+
+/// Why a person's move was not played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotYourMove {
+    /// It breaks the rules.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    /// A strategy is to move.
+    #[error("it is {0}'s turn")]
+    OutOfTurn(Name),
+}
+
+impl Session {
+    /// Starts the first game from `start`.
+    pub fn new(start: Board, seed: Seed, mut seats: [Seat; 2]) -> Session {
+        let renamed = if seats[1].is_person() { 0 } else { 1 };
+        seats[renamed].name = seats[renamed].name.unique(|name| *name == seats[1 - renamed].name);
+        let (score, board) = (Score::default(), start.clone());
+        Session {
+            start,
+            board,
+            seed,
+            seats,
+            score,
+            forfeit: None,
+            is_recorded: false,
+            thinking: None,
+            log: None,
+        }
+    }
+
+    /// Writes each game to a new log as it ends.
+    pub fn log_to(&mut self, host: Host, path: &Path, may_overwrite: bool) -> Result<(), LogError> {
+        let header =
+            Header::new(host, self.seed, None, &[], self.seats.iter().map(Seat::record).collect());
+        let names = self.seats.iter().map(|seat| seat.name.clone()).collect();
+        self.log =
+            Some(Log { writer: Writer::create(path, may_overwrite, &header)?, names, games: 0 });
+        Ok(())
+    }
+
+    /// The game so far.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The position that games start from.
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// The seed that repeats this game.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// Who plays a side.
+    pub fn seat(&self, side: Mark) -> &Seat {
+        &self.seats[side.index()]
+    }
+
+    /// The person's side, unless two strategies are playing.
+    pub fn persons_side(&self) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&side| self.seat(side).is_person())
+    }
+
+    /// The running score.
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    /// The fault that ended this game, if one did.
+    pub fn forfeit(&self) -> Option<&Forfeit> {
+        self.forfeit.as_ref()
+    }
+
+    /// How this game ended, forfeits included.
+    pub fn outcome(&self) -> Option<Outcome> {
+        Forfeit::outcome(self.forfeit.as_ref(), &self.board)
+    }
+
+    /// Whether the game is waiting for a person.
+    pub fn awaits_person(&self) -> bool {
+        self.outcome().is_none() && self.seat(self.board.to_move()).is_person()
+    }
+
+    /// Whether a strategy has been asked for a move and has yet to answer.
+    pub fn is_thinking(&self) -> bool {
+        self.thinking.is_some()
+    }
+
+    /// Plays a person's move.
+    pub fn play(&mut self, square: Square) -> Result<(), NotYourMove> {
+        match self.outcome() {
+            Some(_) => Err(IllegalMove::GameOver.into()),
+            None if self.awaits_person() => Ok(self.board.play(square)?),
+            None => Err(NotYourMove::OutOfTurn(self.seat(self.board.to_move()).name.clone())),
+        }
+    }
+
+    /// Asks the strategy whose turn it is to move, if there is one and it has not been asked yet.
+    pub fn ask_strategy(&mut self) {
+        let side = self.board.to_move();
+        if let (Some((_, player)), None, None) =
+            (&self.seat(side).strategy, self.outcome(), &self.thinking)
+        {
+            let (player, mut board) = (Arc::clone(player), self.board.clone());
+            let key = self.seed.key_for(side, self.seats.each_ref().map(Seat::name));
+            self.thinking = Some(Task::start(move |cancel| {
+                let mut player = player.lock().expect("a task does not panic");
+                let _span = tracing::debug_span!("move", strategy = %player.name(), ply = board.moves().len()).entered();
+                let played = player.play(&mut board, key, 0, cancel);
+                tracing::debug!(?played, "answered");
+                (played, player.take_output())
+            }));
+        }
+    }
+
+    /// Waits up to `patience` for a strategy's move, and records the game if it is over.
+    pub fn advance(&mut self, patience: Duration) -> Result<Vec<Event>, TournamentError> {
+        let (mut events, side) = (Vec::new(), self.board.to_move());
+        if let Some((played, printed)) = Task::finish(&mut self.thinking, patience) {
+            events.push(Event::Printed(side, printed));
+            match played {
+                Ok(square) => {
+                    self.board.play(square).expect("it was played on a copy");
+                    events.push(Event::Moved(side, square));
+                }
+                Err(Stop::Failed(failure)) => self.forfeit = Some(Forfeit { side, failure }),
+                Err(Stop::System(reason)) => return Err(TournamentError::System(reason)),
+                Err(Stop::Cancelled) => {}
+            }
+        }
+        if self.outcome().is_some() && !std::mem::replace(&mut self.is_recorded, true) {
+            for side in Mark::BOTH {
+                events.extend(self.tell_ending(side));
+            }
+            self.record()?;
+            events.push(Event::Ended);
+        }
+        events.retain(|event| !matches!(event, Event::Printed(_, printed) if printed.is_empty()));
+        Ok(events)
+    }
+
+    fn tell_ending(&mut self, side: Mark) -> Option<Event> {
+        let (ending, started) = (Ending::new(side, self.outcome()?), Instant::now());
+        let mut player =
+            self.seats[side.index()].strategy.as_ref()?.1.lock().expect("a task does not panic");
+        let told =
+            player.game_over(self.board.moves(), ending, &|| started.elapsed() > GAME_OVER_TIME);
+        if let Err(Stop::Failed(failure)) = told {
+            self.forfeit.get_or_insert(Forfeit { side, failure });
+        }
+        Some(Event::Printed(side, player.take_output()))
+    }
+
+    fn record(&mut self) -> Result<(), LogError> {
+        let Some(outcome) = self.outcome() else { return Ok(()) };
+        match outcome {
+            Outcome::Win(winner) => self.score.wins[winner.index()] += 1,
+            Outcome::Draw => self.score.draws += 1,
+        }
+        let names = self.seats.each_ref().map(Seat::name);
+        tracing::debug_span!("game", x = %names[0], o = %names[1])
+            .in_scope(|| tracing::debug!(?outcome, "finished"));
+        let Some(log) = &mut self.log else { return Ok(()) };
+        for seat in &self.seats {
+            if !log.names.contains(&seat.name) {
+                log.names.push(seat.name.clone());
+                log.writer.write_entry(seat.record())?;
+            }
+        }
+        let (moves, opening, forfeit) =
+            (self.board.moves(), self.start.moves().len(), self.forfeit.as_ref());
+        let game = Game {
+            sides: [0, 1].map(Entrant),
+            number: log.games,
+            moves,
+            opening,
+            outcome,
+            forfeit,
+        };
+        log.games += 1;
+        log.writer.write_game(&game, names, Some(self.seed))?;
+        log.writer.flush()
+    }
+
+    /// Takes back the person's last move and any reply; between strategies, one move. Returns
+    /// whether there was any.
+    pub fn undo(&mut self) -> bool {
+        let is_undoable =
+            |&ply: &usize| self.persons_side().is_none_or(|side| side == Mark::to_move_after(ply));
+        let last = (self.start.moves().len()..self.board.moves().len()).rfind(is_undoable);
+        last.map(|ply| self.go_back_to(ply)).is_some()
+    }
+
+    /// Goes on from this game's first `move_count` moves, though not from before its start.
+    pub fn go_back_to(&mut self, move_count: usize) {
+        self.board = self.board.rewound_to(move_count.max(self.start.moves().len()));
+        (self.thinking, self.forfeit, self.is_recorded) = (None, None, false);
+    }
+
+    /// Starts a new game, with a new seed.
+    pub fn new_game(&mut self) {
+        self.seed = self.seed.next();
+        self.go_back_to(0);
+    }
+
+    /// Starts a new game with the sides exchanged.
+    pub fn swap_sides(&mut self) {
+        self.seats.reverse();
+        self.score.wins.reverse();
+        self.new_game();
+    }
+
+    /// Starts a new game, and a new score, with somebody else on one side.
+    pub fn reseat(&mut self, side: Mark, mut seat: Seat) {
+        self.new_game();
+        seat.name = seat.name.unique(|name| *name == self.seat(side.opponent()).name);
+        (self.seats[side.index()], self.score) = (seat, Score::default());
+    }
+}

@@ -1,0 +1,44 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::host::Cancel;
+
+/// Work on another thread, so that a screen can go on answering. Dropping it cancels the work.
+pub struct Task<T> {
+    result: Receiver<T>,
+    is_cancelled: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<T: Send + 'static> Task<T> {
+    /// Starts `work`, which must return soon after it is cancelled.
+    pub fn start(work: impl FnOnce(Cancel<'_>) -> T + Send + 'static) -> Task<T> {
+        let (sender, result) = mpsc::channel();
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_cancelled);
+        let thread =
+            thread::spawn(move || drop(sender.send(work(&|| flag.load(Ordering::Relaxed)))));
+        Task { result, is_cancelled, thread: Some(thread) }
+    }
+
+    /// Takes the task out of `slot` and returns its result, if it ends within `patience`.
+    pub fn finish(slot: &mut Option<Task<T>>, patience: Duration) -> Option<T> {
+        match slot.as_ref()?.result.recv_timeout(patience) {
+            Err(mpsc::RecvTimeoutError::Timeout) => None,
+            result => {
+                *slot = None;
+                Some(result.expect("a task does not panic"))
+            }
+        }
+    }
+}
+
+impl<T> Drop for Task<T> {
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,61 @@
+//! Adds an entry to `strategies.toml`, leaving the rest of the file as its owner wrote it.
+
+use std::io::Write;
+use std::path::Path;
+
+use toml_edit::{DocumentMut, Item, Table, value};
+
+use super::file::read_text;
+use super::{RosterError, Source};
+use crate::text::Name;
+
+/// Lists a library or a crate in the file at `path`, which is created if there is none.
+pub fn add_entry(path: &Path, name: &Name, source: &Source) -> Result<(), RosterError> {
+    let unwritable = |reason: String| RosterError::Unwritable { path: path.to_owned(), reason };
+    let before = if path.exists() { read_text(path)? } else { String::new() };
+    let mut document: DocumentMut =
+        before.parse().map_err(|error| unwritable(format!("{error}")))?;
+
+    let mut entry = Table::new();
+    match source {
+        Source::Crate(folder) => entry["crate"] = value(folder.to_string_lossy().as_ref()),
+        Source::Command(words) => entry["command"] = value(toml_edit::Array::from_iter(words)),
+        library => entry["library"] = value(library.to_string()),
+    }
+    // Comments at the end of the file stay with what they followed.
+    let closing = document.trailing().as_str().unwrap_or("").trim_end().to_owned();
+    let spelling =
+        document.iter().map(|field| field.0).find(|key| key.eq_ignore_ascii_case("strategies"));
+    let spelling = spelling.unwrap_or("strategies").to_owned();
+    let mut parent = Table::new();
+    parent.set_implicit(true);
+    let strategies = document.entry(&spelling).or_insert(Item::Table(parent));
+    let moves_closing = strategies.is_table() && !closing.is_empty();
+    if moves_closing {
+        entry.decor_mut().set_prefix(format!("{closing}\n\n"));
+    }
+    entry.set_position(Some(isize::MAX));
+    let strategies = strategies
+        .as_table_like_mut()
+        .ok_or_else(|| unwritable("`strategies` is not a table".into()))?;
+    strategies.insert(name.as_str(), Item::Table(entry));
+    if moves_closing {
+        document.set_trailing("");
+    }
+
+    let mut after = document.to_string();
+    if before.contains("\r\n") {
+        after = after.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    replace(path, &after).map_err(|error| unwritable(error.to_string()))
+}
+
+/// All or nothing, so that a full disk cannot cost the owner their file.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let Ok(real) = path.canonicalize() else { return std::fs::write(path, text) };
+    let mut draft = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().set_permissions(real.metadata()?.permissions())?;
+    draft.persist(real)?;
+    Ok(())
+}

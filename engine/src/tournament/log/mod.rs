@@ -1,0 +1,30 @@
+//! The game log: JSON Lines, a header and then a line for each game or disqualification.
+
+mod format;
+mod reader;
+mod writer;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use format::{EntryRecord, Header, Settings};
+pub use reader::{LoggedGame, Reader, Record};
+pub use writer::Writer;
+
+/// Why a log cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum LogError {
+    #[error("the log {} exists already\nchoose another name, overwrite it with --force, or go on with a tournament with --resume", .0.display())]
+    Exists(PathBuf),
+    #[error("the log {} is being written by another tt\nwait for that run, or choose another name", .0.display())]
+    InUse(PathBuf),
+    #[error("cannot read the log {}: {reason}\ncheck the path; --log FILE writes a log", path.display())]
+    Unreadable { path: PathBuf, reason: io::Error },
+    #[error("cannot write the log {}: {reason}", path.display())]
+    Unwritable { path: PathBuf, reason: io::Error },
+    #[error("{}, line {line}: {problem}", path.display())]
+    Damaged { path: PathBuf, line: u64, problem: String },
+    #[error("cannot resume {}: {change}\nput that back as it was, or start again with another --log", path.display())]
+    Changed { path: PathBuf, change: String },
+}
