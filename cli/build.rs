@@ -1,0 +1,87 @@
+//! Builds the bundled strategies as dynamic libraries, and embeds them with the sources that
+//! `tt new` hands to a student. `cargo install` installs one binary, so it has to carry everything.
+//!
+//! This calls rustc directly: a nested cargo fails on packaged crates, and deadlocks on a shared
+//! target folder.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::{env, fs};
+
+const STRATEGIES: [&str; 4] = ["easy", "hard", "minimax", "mcts"];
+/// The part of the engine that a plugin sees.
+const PLUGIN_SOURCES: [&str; 3] = ["src/game", "src/strategy", "src/prelude.rs"];
+
+fn main() {
+    let out = PathBuf::from(variable("OUT_DIR"));
+    let engine = root_of("engine");
+    let sources: Vec<PathBuf> =
+        PLUGIN_SOURCES.iter().flat_map(|part| files_in(&engine.join(part))).collect();
+    for part in PLUGIN_SOURCES.iter().chain(&["include"]) {
+        println!("cargo::rerun-if-changed={}", engine.join(part).display());
+    }
+
+    let rlib = out.join("libtt_engine.rlib");
+    finish(rustc(&engine, "tt_engine", "rlib", &rlib).spawn());
+    let mut code = String::from("pub static LIBRARIES: tt_engine::host::Bundle = &[\n");
+    let builds = STRATEGIES.map(|name| {
+        let (root, library) = (root_of(name), out.join(format!("{name}.plugin")));
+        println!("cargo::rerun-if-changed={}", root.join("src").display());
+        writeln!(code, "({name:?}, include_bytes!({library:?})),").unwrap();
+        let mut command = rustc(&root, name, "cdylib", &library);
+        command.arg(format!("--remap-path-prefix={}=tt_engine", engine.display()));
+        command
+            .arg(format!("--extern=tt_engine={}", rlib.display()))
+            .args(["-Clto", "-Cstrip=symbols"])
+            .spawn()
+    });
+    builds.into_iter().for_each(finish);
+
+    code.push_str("];\npub static ENGINE_SOURCES: &[(&str, &str)] = &[\n");
+    for source in sources {
+        writeln!(code, "({:?}, include_str!({source:?})),", source.strip_prefix(&engine).unwrap())
+            .unwrap();
+    }
+    writeln!(
+        code,
+        "];\npub static C_HEADER: &str = include_str!({:?});",
+        engine.join("include/tt.h")
+    )
+    .unwrap();
+    fs::write(out.join("bundle.rs"), code).expect("OUT_DIR is writable");
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"))
+}
+
+/// Each crate's own build script says where its sources are.
+fn root_of(name: &str) -> PathBuf {
+    variable(&format!("DEP_TT_{}_ROOT", name.to_uppercase())).into()
+}
+
+fn files_in(path: &Path) -> Vec<PathBuf> {
+    let Ok(items) = fs::read_dir(path) else { return vec![path.to_owned()] };
+    let mut files: Vec<PathBuf> =
+        items.map(|item| item.expect("the folder is readable").path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "rs"));
+    files.sort();
+    files
+}
+
+/// Always optimised, and free of this machine's paths, so that a library's hash depends on its code.
+fn rustc(root: &Path, name: &str, kind: &str, output: &Path) -> Command {
+    let mut command = Command::new(variable("RUSTC"));
+    command.arg(root.join("src/lib.rs")).arg("-o").arg(output);
+    command.args(["--edition=2024", "--cap-lints=allow", "-Copt-level=3", "-Ccodegen-units=1"]);
+    command.args(["--crate-name", name, "--crate-type", kind, "--target", &variable("TARGET")]);
+    command.arg(format!("--remap-path-prefix={}={name}", root.display()));
+    command.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    command
+}
+
+fn finish(build: std::io::Result<Child>) {
+    let status = build.and_then(|mut rustc| rustc.wait()).expect("rustc runs");
+    assert!(status.success(), "a bundled strategy failed to build");
+}

@@ -1,0 +1,82 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+use serde_json::json;
+use tt_engine::analysis::Audit;
+use tt_engine::host::Seed;
+use tt_engine::parallel;
+use tt_engine::text::Text;
+
+use crate::args::{Check, Global};
+use crate::progress::Progress;
+use crate::render::{self, PlayCommand};
+use crate::values::{self, Format, TimeLimit};
+use crate::{Status, console, context, signals};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+pub fn run(args: &Check, global: &Global) -> anyhow::Result<Status> {
+    let (entries, host) = (global.roster()?.select(&args.names)?, args.running.host());
+    let seed = args.running.seed.unwrap_or_else(Seed::random);
+    let (jobs, time) = (
+        args.jobs.unwrap_or_else(values::all_cores),
+        args.time.map_or(DEFAULT_TIME, TimeLimit::or_endless),
+    );
+    signals::catch()?;
+    let entered = context::prepare(host, &entries, jobs)?;
+    if !args.all {
+        context::quote_compiler(&entered);
+    }
+    if let [(entry, Err(error))] = &entered[..] {
+        bail!("cannot load \"{}\": {error}", entry.name);
+    }
+
+    let is_single = entered.len() == 1;
+    let progress = Progress::new(if is_single {
+        "[{bar:20}] checking {msg}"
+    } else {
+        "[{bar:20}] {pos}/{len} checked; now {msg}"
+    });
+    let done = AtomicU64::new(0);
+    let audits = parallel::map(&entered, jobs, |(entry, prepared)| {
+        let started = Instant::now();
+        let cancel = || {
+            let spent = started.elapsed().as_secs();
+            let (done, total) = if is_single {
+                (spent, time.as_secs())
+            } else {
+                (done.load(Ordering::Relaxed), entered.len() as u64)
+            };
+            progress.update(done, total, || {
+                format!("{}, {spent}s of at most {}", entry.name, humantime::format_duration(time))
+            });
+            signals::was_interrupted()
+        };
+        let audit = match prepared {
+            Ok(contender) => Audit::run(contender, seed, time, &cancel),
+            Err(error) => {
+                Ok(Audit::of_load_fault(entry.name.clone(), error.failure(), Text::default()))
+            }
+        };
+        done.fetch_add(1, Ordering::Relaxed);
+        audit
+    });
+    drop(progress);
+    let audits: Vec<Audit> = audits.into_iter().collect::<Result<_, _>>()?;
+
+    console::print(&match args.format {
+        Format::Json => render::json(
+            &json!({ "version": 1, "board": host.rules, "seed": seed, "results": audits }),
+        ),
+        Format::Csv => render::audits_csv(&audits),
+        _ if is_single => render::audit_text(
+            &audits[0],
+            host.rules,
+            seed,
+            &PlayCommand::new(&args.names[0], global),
+        ),
+        _ => render::audits_text(&audits, host.rules, seed),
+    })?;
+    Ok(if audits.iter().any(Audit::found_trouble) { Status::FoundTrouble } else { Status::Done })
+}

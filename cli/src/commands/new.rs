@@ -1,0 +1,128 @@
+use std::env::consts::DLL_EXTENSION;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail};
+use tt_engine::roster::{self, Roster, Source};
+use tt_engine::text::Name;
+
+use crate::args::{Global, New};
+use crate::values::Language;
+use crate::{Status, bundle, console, context};
+
+const LONGEST_NAME: usize = 40;
+
+pub fn run(args: &New, global: &Global) -> anyhow::Result<Status> {
+    let (name, here) = (args.name.trim(), context::current_folder()?);
+    check_name(name)?;
+    let file = here.join(global.roster_file()?.unwrap_or(roster::FILE_NAME.into()));
+    let roster =
+        Roster::load(bundle::ROSTER, Some(file.as_path()).filter(|file| file.exists()), &here)?;
+    if let Ok(taken) = roster.find(name) {
+        bail!(
+            "there is already a strategy named \"{}\" ({})\nchoose another name",
+            taken.name,
+            taken.source
+        );
+    }
+    let folder = here.join(name);
+    fs::create_dir(&folder).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => anyhow!(
+            "./{name} exists already, and nothing was changed\nchoose another name, or move it away"
+        ),
+        _ => anyhow!("cannot make the folder ./{name}: {error}"),
+    })?;
+
+    let listed_as =
+        file.parent().and_then(|base| folder.strip_prefix(base).ok()).unwrap_or(&folder);
+    let (files, source, next) = match args.lang {
+        Language::Rust => (
+            rust_files(name),
+            Source::Crate(listed_as.to_owned()),
+            format!("edit {name}/src/lib.rs"),
+        ),
+        Language::C => (
+            c_files(name),
+            Source::Library(listed_as.join(name)),
+            format!(
+                "edit {name}/{name}.c\n  cc -O2 -shared -fPIC -o {name}/lib{name}.{DLL_EXTENSION} {name}/{name}.c"
+            ),
+        ),
+    };
+    let made = write_all(&folder, &files)
+        .map_err(|error| anyhow!("cannot write in ./{name}: {error}"))
+        .and_then(|()| Ok(roster::add_entry(&file, &Name::new(name), &source)?));
+    if made.is_err() {
+        // The folder is this command's own, and would stand in the way of a second try.
+        let _ = fs::remove_dir_all(&folder);
+    }
+    made?;
+    let file =
+        tt_engine::text::printable(&file.strip_prefix(&here).unwrap_or(&file).to_string_lossy());
+    console::print(&format!(
+        "Made ./{name} and listed it in {file}. Next:\n  {next}\n  tt check {name}\n  tt play --ai {name}\n"
+    ))?;
+    Ok(Status::Done)
+}
+
+fn check_name(name: &str) -> anyhow::Result<()> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if !is_plain || name.len() > LONGEST_NAME {
+        bail!(
+            "{name:?} cannot be a name\nstart with a letter, and use up to {LONGEST_NAME} letters, digits, - and _"
+        );
+    } else if library_name(name) == "tt_engine" {
+        bail!("{name:?} is the name of the crate that strategies use\nchoose another name");
+    }
+    Ok(())
+}
+
+fn library_name(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
+}
+
+fn fill(template: &str, name: &str) -> String {
+    let fields = [
+        ("{name}", name),
+        ("{library}", &library_name(name)),
+        ("{extension}", DLL_EXTENSION),
+        ("{version}", env!("CARGO_PKG_VERSION")),
+    ];
+    fields.iter().fold(template.to_owned(), |text, (field, value)| text.replace(field, value))
+}
+
+/// The crate carries its own copy of the plugin-facing engine, so it builds offline, anywhere.
+fn rust_files(name: &str) -> Vec<(PathBuf, String)> {
+    let own = [
+        ("Cargo.toml", include_str!("../../templates/manifest.toml")),
+        ("src/lib.rs", include_str!("../../templates/strategy.rs")),
+        (".gitignore", "/target\n"),
+        ("tt-engine/Cargo.toml", include_str!("../../templates/engine-manifest.toml")),
+        ("tt-engine/src/lib.rs", include_str!("../../templates/engine-lib.rs")),
+    ];
+    let engine = bundle::ENGINE_SOURCES
+        .iter()
+        .map(|&(path, text)| (Path::new("tt-engine").join(path), text.to_owned()));
+    own.into_iter()
+        .map(|(path, template)| (path.into(), fill(template, name)))
+        .chain(engine)
+        .collect()
+}
+
+fn c_files(name: &str) -> Vec<(PathBuf, String)> {
+    vec![
+        (format!("{name}.c").into(), fill(include_str!("../../templates/strategy.c"), name)),
+        ("Makefile".into(), fill(include_str!("../../templates/makefile"), name)),
+        ("tt.h".into(), bundle::C_HEADER.to_owned()),
+    ]
+}
+
+fn write_all(folder: &Path, files: &[(PathBuf, String)]) -> io::Result<()> {
+    files.iter().try_for_each(|(path, text)| {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, text)
+    })
+}

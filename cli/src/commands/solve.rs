@@ -1,0 +1,112 @@
+use std::time::Instant;
+
+use serde_json::{Value as Json, json};
+use tt_engine::analysis::{Solution, Solver, Value};
+use tt_engine::game::{Board, Outcome, Square};
+
+use crate::args::Solve;
+use crate::progress::Progress;
+use crate::render::{self, words};
+use crate::values::Format;
+use crate::{Status, console, signals};
+
+/// What `tt` needs besides the solver's table.
+const OVERHEAD_BYTES: u64 = 12 << 20;
+
+pub fn run(args: &Solve) -> anyhow::Result<Status> {
+    let board = Board::parse(args.board.board.unwrap_or_default(), &args.moves.join(" "))?;
+    signals::catch()?;
+    let memory = args.memory.as_u64();
+    let mut solver =
+        Solver::new(board.rules(), memory.saturating_sub(OVERHEAD_BYTES).max(memory / 16));
+    let (started, progress) = (
+        Instant::now(),
+        Progress::new("{spinner} solving{msg}: {human_pos} positions in {elapsed}"),
+    );
+    let is_over = || {
+        signals::was_interrupted()
+            || args.time.is_some_and(|limit| started.elapsed() > limit.or_endless())
+    };
+    let mut solve = |board: &Board, subject: String| {
+        solver.solve(board, &mut |positions| {
+            progress.update(positions, 0, || subject.clone());
+            is_over()
+        })
+    };
+
+    let solution = solve(&board, String::new());
+    let squares = board.open_squares().filter(|_| args.each && board.outcome().is_none());
+    let is_lost = solution
+        .is_some_and(|solution| Value::of(solution.outcome, board.to_move()) == Value::Loss);
+    let each: Vec<(Square, Option<Outcome>)> = squares
+        .map(|square| {
+            let known = solution.filter(|solution| is_lost || solution.best_move == Some(square));
+            let subject = format!(" {}", words::square(board.rules(), square));
+            let solved =
+                known.or_else(|| (!is_over()).then(|| solve(&board.after(square), subject))?);
+            (square, solved.map(|solution| solution.outcome))
+        })
+        .collect();
+    drop(progress);
+
+    console::print(&match args.format {
+        Format::Json => json(&board, solution, args.each.then_some(&each)),
+        _ => text(&board, solution, &each),
+    })?;
+    Ok(Status::Done)
+}
+
+fn json(
+    board: &Board,
+    solution: Option<Solution>,
+    each: Option<&Vec<(Square, Option<Outcome>)>>,
+) -> String {
+    let value =
+        |outcome: Option<Outcome>| outcome.map_or(json!("unknown"), |outcome| json!(outcome));
+    let mut result = json!({
+        "version": 1,
+        "board": board.rules(),
+        "moves": board.moves(),
+        "value": value(solution.map(|solution| solution.outcome)),
+        "best_move": solution.and_then(|solution| solution.best_move),
+    });
+    if let Some(each) = each {
+        result["each"] = each
+            .iter()
+            .map(|&(square, outcome)| json!({ "move": square, "value": value(outcome) }))
+            .collect::<Json>();
+    }
+    render::json(&result)
+}
+
+fn text(board: &Board, solution: Option<Solution>, each: &[(Square, Option<Outcome>)]) -> String {
+    let (rules, mover) = (board.rules(), board.to_move());
+    let verdict = match solution {
+        None if signals::was_interrupted() => {
+            "The value is unknown: interrupted before it was proved.".to_owned()
+        }
+        None => "The value is unknown: --time ran out before it was proved.".to_owned(),
+        Some(Solution { outcome, best_move: None }) => {
+            format!("The game is over: {}.", words::outcome(outcome))
+        }
+        Some(Solution { outcome, best_move: Some(best) }) => {
+            let best = if render::is_numbered(rules) {
+                best.to_string()
+            } else {
+                format!("{} (square {best})", rules.coordinates(best))
+            };
+            format!(
+                "With best play, {}. A best move for {mover} is {best}.",
+                words::outcome(outcome)
+            )
+        }
+    };
+    let mut text = format!("{}\n{verdict}\n", render::board(board, &[]));
+    if !each.is_empty() {
+        let values = each
+            .iter()
+            .map(|&(square, outcome)| (square, outcome.map(|outcome| Value::of(outcome, mover))));
+        text += &format!("\nMoves for {mover}:\n{}", words::hints(rules, &values.collect()));
+    }
+    text
+}

@@ -1,0 +1,143 @@
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{anyhow, bail};
+use tt_engine::analysis::exact_tournament;
+use tt_engine::host::Seed;
+use tt_engine::tournament::log::{Header, LogError, Reader};
+use tt_engine::tournament::{Ledger, MAX_ENTRIES, Plan, Report, Tournament, TournamentError};
+
+use crate::args::{self, Global};
+use crate::progress::Progress;
+use crate::values::{self, Format};
+use crate::{Status, console, context, render, signals};
+
+const EXACT_TIME: Duration = Duration::from_secs(60);
+
+pub fn run(args: &args::Tournament, global: &Global) -> anyhow::Result<Status> {
+    let log = args.log.log.as_deref();
+    let logged: Option<Header> = match log.filter(|_| args.resume) {
+        Some(path) => Reader::open_unless_unstarted(path)?.map(|reader| reader.header().clone()),
+        None => None,
+    };
+    let host = match &logged {
+        Some(header) => args.running.host_over(header.board, header.settings.limits()),
+        None => args.running.host(),
+    };
+    let seed = args
+        .running
+        .seed
+        .or(logged.as_ref().map(|header| header.seed))
+        .unwrap_or_else(Seed::random);
+    let plan = plan(args, logged.as_ref());
+    if plan.openings > Plan::longest_opening(host.rules) {
+        bail!("--openings can be at most {} on {}", Plan::longest_opening(host.rules), host.rules);
+    }
+    let named = logged
+        .as_ref()
+        .filter(|_| args.names.is_empty())
+        .map_or(&args.names, |header| &header.named);
+    let entries = global.roster()?.select(named)?;
+    match entries.len() {
+        ..2 => bail!(
+            "a tournament needs two or more strategies\nname another, the same one twice, or none for all of them"
+        ),
+        2..=MAX_ENTRIES => {}
+        count => bail!(
+            "there are {count} strategies, and the limit is {MAX_ENTRIES}\nname those that should play"
+        ),
+    }
+
+    signals::catch()?;
+    let jobs = args.jobs.unwrap_or_else(values::all_cores);
+    let entered = context::prepare(host, &entries, jobs)?;
+    if !named.is_empty() {
+        context::quote_compiler(&entered);
+    }
+    if args.exact {
+        let time = args.time.map_or(EXACT_TIME, values::TimeLimit::or_endless);
+        let progress = Progress::new("{spinner} walking every line of play, {elapsed}");
+        let report =
+            exact_tournament(host.rules, seed, &entered, named.is_empty(), (jobs, time), &|| {
+                progress.update(0, 0, String::new);
+                signals::was_interrupted()
+            })?;
+        drop(progress);
+        return print(&report, args.format).map(|()| Status::Done);
+    }
+
+    let mut tournament = Tournament::new(host, seed, plan, named, entered);
+    match log {
+        Some(path) if args.resume => tournament.resume_from(path)?,
+        Some(path) => tournament.log_to(path, args.log.force)?,
+        None => {}
+    }
+    let progress = Progress::new("[{bar:20}] {human_pos}/{human_len} games, {eta} left{wide_msg}");
+    let result = tournament.run(jobs, &signals::was_interrupted, &mut |now| {
+        progress.update(now.done, now.total, || {
+            now.holdup.map_or(String::new(), |name| format!(", waiting for {name}"))
+        });
+    });
+    drop(progress);
+    let report = result.map_err(|error| match error {
+        TournamentError::Log(LogError::Unwritable { .. }) => {
+            anyhow!("{error}\nmake room, then go on with: {}", resume_command())
+        }
+        other => other.into(),
+    })?;
+    print(&report, args.format)?;
+    if report.complete {
+        return Ok(Status::Done);
+    }
+    console::note(match log {
+        Some(_) => format!("Interrupted. Go on with: {}", resume_command()),
+        None => format!(
+            "Interrupted. With no --log it cannot be resumed, but --seed {seed} plays the same games again."
+        ),
+    });
+    Ok(Status::Interrupted)
+}
+
+fn plan(args: &args::Tournament, logged: Option<&Header>) -> Plan {
+    let defaults = logged.and_then(|header| header.settings.plan).unwrap_or_default();
+    Plan {
+        games: args.games.unwrap_or(defaults.games),
+        openings: args.openings.unwrap_or(defaults.openings),
+        max_faults: args.max_faults.unwrap_or(defaults.max_faults),
+    }
+}
+
+/// This very command, as it has to be typed to go on.
+fn resume_command() -> String {
+    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words: Vec<String> =
+        typed.filter(|word| word != "--force" && word != "--resume").collect();
+    let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.insert(end_of_flags, "--resume".to_owned());
+    render::command_line(&words)
+}
+
+pub fn report(args: &args::Report) -> anyhow::Result<Status> {
+    print(&read_report(&args.log)?, args.format).map(|()| Status::Done)
+}
+
+fn read_report(path: &Path) -> anyhow::Result<Report> {
+    let mut reader = Reader::open(path)?;
+    let ledger = Ledger::read(&mut reader)?;
+    if reader.is_torn() {
+        console::warn(format!(
+            "the last line of {} is cut short, and was left out",
+            path.display()
+        ));
+    }
+    Ok(ledger.report())
+}
+
+fn print(report: &Report, format: Format) -> anyhow::Result<()> {
+    console::print(&match format {
+        Format::Text => render::standings_text(report),
+        Format::Json => render::json(report),
+        Format::Csv => render::standings_csv(report),
+        Format::Html => render::standings_html(report),
+    })
+}

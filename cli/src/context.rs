@@ -1,0 +1,99 @@
+//! What most commands start with: the roster, the limits, and strategies made ready to run.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context as _, bail};
+use tt_engine::game::Rules;
+use tt_engine::host::{Cancel, Host, Limits, Player, Stop, os};
+use tt_engine::parallel;
+use tt_engine::roster::{Entry, Roster};
+use tt_engine::text::Text;
+use tt_engine::tournament::Entered;
+
+use crate::args::{Global, Running};
+use crate::progress::Progress;
+use crate::{bundle, console, signals};
+
+pub fn current_folder() -> anyhow::Result<PathBuf> {
+    std::env::current_dir().context("the current folder cannot be read; change to one that exists")
+}
+
+impl Global {
+    /// The roster's file, if there is one.
+    pub fn roster_file(&self) -> anyhow::Result<Option<PathBuf>> {
+        let from_environment =
+            || std::env::var_os("TT_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let folder = current_folder()?;
+        Ok(self.config.clone().or_else(from_environment).or_else(|| Roster::nearest_file(&folder)))
+    }
+
+    pub fn roster(&self) -> anyhow::Result<Roster> {
+        let roster =
+            Roster::load(bundle::ROSTER, self.roster_file()?.as_deref(), &current_folder()?)?;
+        roster.warnings().iter().for_each(console::warn);
+        Ok(roster)
+    }
+}
+
+impl Running {
+    pub fn host(self) -> Host {
+        self.host_over(Rules::default(), Limits::default())
+    }
+
+    /// The flags that were given, over these defaults.
+    pub fn host_over(self, rules: Rules, defaults: Limits) -> Host {
+        let limits = Limits {
+            move_time: self.move_time.map_or(defaults.move_time, |limit| limit.0),
+            memory_bytes: self.memory.map_or(defaults.memory_bytes, |size| size.as_u64()),
+            confined: defaults.confined && !self.unconfined,
+        };
+        if let Some(gap) = os::confinement_gap().filter(|_| limits.confined) {
+            console::warn(gap);
+        }
+        Host { bundle: bundle::LIBRARIES, rules: self.board.board.unwrap_or(rules), limits }
+    }
+}
+
+/// Reads or builds every entry.
+pub fn prepare(host: Host, entries: &[Entry], jobs: NonZeroUsize) -> anyhow::Result<Vec<Entered>> {
+    let (progress, done) =
+        (Progress::new("{spinner} building {msg} ({pos} of {len} ready)"), AtomicU64::new(0));
+    let entered = parallel::map(entries, jobs, |entry| {
+        let prepared = host.prepare(entry, &|| {
+            progress.update(done.load(Ordering::Relaxed), entries.len() as u64, || {
+                entry.name.to_string()
+            });
+            signals::was_interrupted()
+        });
+        done.fetch_add(1, Ordering::Relaxed);
+        (entry.clone(), prepared)
+    });
+    if signals::was_interrupted() {
+        bail!("interrupted");
+    }
+    Ok(entered)
+}
+
+/// Shows errors and fresh warnings as the compiler wrote them.
+pub fn quote_compiler(entered: &[Entered]) {
+    for (_, prepared) in entered {
+        console::quote(
+            prepared.as_ref().map_or_else(|error| &error.details, |contender| &contender.warnings),
+        );
+    }
+}
+
+/// A loaded strategy, or why there is none and what it printed.
+pub fn load((_, prepared): &Entered, cancel: Cancel<'_>) -> Result<Player, (Text, Text)> {
+    let contender =
+        prepared.as_ref().map_err(|error| (Text::new(&error.problem), Text::default()))?;
+    let mut player = Player::new(contender.clone());
+    match player.load(cancel) {
+        Ok(()) => Ok(player),
+        Err(Stop::Failed(failure)) => Err((failure.message, player.take_output())),
+        Err(Stop::System(reason)) => Err((Text::new(reason), Text::default())),
+        Err(Stop::Cancelled) => Err((Text::new("interrupted"), Text::default())),
+    }
+}

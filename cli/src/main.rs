@@ -1,0 +1,45 @@
+//! The `tt` command: arguments in; text, screens and reports out.
+
+mod args;
+mod bundle;
+mod commands;
+mod console;
+mod context;
+mod line_mode;
+mod progress;
+mod render;
+mod screen;
+mod signals;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tt_engine::host::worker;
+
+/// How a command ends, as its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    FoundTrouble = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == worker::ARGUMENT) {
+        return worker::run();
+    }
+    let arguments = args::Arguments::parse();
+    console::start_tracing(arguments.global.verbose);
+    let status = match commands::run(arguments) {
+        Ok(status) => status,
+        Err(error) if error.is::<console::ClosedPipe>() => Status::Done,
+        Err(_) if signals::was_interrupted() => Status::Interrupted,
+        Err(error) => {
+            console::error(&error);
+            Status::BadInput
+        }
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,34 @@
+//! JSON and CSV, in which names and messages stay text.
+
+use serde::Serialize;
+use tt_engine::text::{is_unprintable, printable};
+
+pub fn json(value: &impl Serialize) -> String {
+    escape_json(&serde_json::to_string_pretty(value).expect("results have only plain keys")) + "\n"
+}
+
+/// JSON allows some characters in a string that a terminal would obey.
+pub(super) fn escape_json(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len() + 1);
+    for c in text.chars() {
+        match c {
+            c if c != '\n' && is_unprintable(c) => escaped += &format!("\\u{:04x}", u32::from(c)),
+            c => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A cell that a spreadsheet will not run as a formula.
+pub fn text_cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+pub fn csv(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [header].into_iter().chain(rows) {
+        writer.write_record(row).expect("every row is as long as the header");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("it is in memory")).into_owned()
+}

@@ -1,0 +1,24 @@
+//! Large X's and O's, made of half blocks: two roughly square pixels to a character.
+
+use tt_engine::game::Mark;
+
+/// A mark `rows` characters high and twice as wide.
+pub(super) fn glyph(mark: Mark, rows: u16) -> Vec<String> {
+    let size = f32::from(2 * rows);
+    let stroke = (size / 7.0).max(1.0);
+    let is_inked = |column: u16, row: u16| {
+        let [across, down] = [column, row].map(|pixel| (f32::from(pixel) + 0.5 - size / 2.0).abs());
+        match mark {
+            Mark::X => (across - down).abs() < stroke * 0.9,
+            Mark::O => (size / 2.0 - stroke * 1.25..size / 2.0).contains(&across.hypot(down)),
+        }
+    };
+    let character =
+        |column, row: u16| match (is_inked(column, 2 * row), is_inked(column, 2 * row + 1)) {
+            (true, true) => '█',
+            (true, false) => '▀',
+            (false, true) => '▄',
+            (false, false) => ' ',
+        };
+    (0..rows).map(|row| (0..2 * rows).map(|column| character(column, row)).collect()).collect()
+}

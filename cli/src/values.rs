@@ -1,0 +1,93 @@
+//! The values of flags, read as people type them.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tt_engine::game::Mark;
+
+const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+/// Each job has a few workers, and each worker two open files: this many fit in `ulimit -n 1024`.
+const MOST_JOBS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Html,
+}
+
+/// The formats from `text` up to `last`.
+pub fn formats_up_to(last: Format) -> impl TypedValueParser<Value = Format> {
+    let names =
+        Format::value_variants()[..=last as usize].iter().filter_map(Format::to_possible_value);
+    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, true))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    Rust,
+    C,
+}
+
+/// A length of time, or `None` for `off`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeLimit(pub Option<Duration>);
+
+impl TimeLimit {
+    pub fn or_endless(self) -> Duration {
+        self.0.unwrap_or(LONGEST_TIME)
+    }
+}
+
+pub fn time_limit(text: &str) -> Result<TimeLimit, String> {
+    let text = text.trim().to_lowercase();
+    if text == "off" {
+        return Ok(TimeLimit(None));
+    }
+    let time = humantime::parse_duration(&text)
+        .map_err(|_| "write a time with its unit, such as 200ms, 1.5s or 2m, or `off`")?;
+    if !(Duration::from_millis(1)..=LONGEST_TIME).contains(&time) {
+        return Err("the time must be from 1ms to a year; `off` means no limit".to_owned());
+    }
+    // Logs hold whole milliseconds.
+    Ok(TimeLimit(Some(Duration::from_millis(time.as_millis() as u64))))
+}
+
+pub fn memory(text: &str) -> Result<ByteSize, String> {
+    let size: ByteSize =
+        text.trim().parse().map_err(|_| "write a size with its unit, such as 512MiB or 2GiB")?;
+    let is_usable = (ByteSize::mib(8)..=ByteSize::tib(1)).contains(&size);
+    is_usable.then_some(size).ok_or_else(|| {
+        "the size must be from 8MiB to 1TiB; write its unit, as in 512MiB".to_owned()
+    })
+}
+
+pub fn side(text: &str) -> Result<Mark, String> {
+    match text.trim() {
+        "x" | "X" => Ok(Mark::X),
+        "o" | "O" => Ok(Mark::O),
+        _ => Err("a side is x, who moves first, or the letter o".to_owned()),
+    }
+}
+
+pub fn count(text: &str) -> Result<NonZeroU32, String> {
+    text.trim()
+        .replace('_', "")
+        .parse()
+        .map_err(|_| format!("write a whole number from 1 to {}", u32::MAX))
+}
+
+pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    let jobs = text.trim().parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS);
+    jobs.ok_or_else(|| format!("write a whole number from 1 to {MOST_JOBS}"))
+}
+
+pub fn all_cores() -> NonZeroUsize {
+    std::thread::available_parallelism()
+        .unwrap_or(NonZeroUsize::MIN)
+        .min(const { NonZeroUsize::new(MOST_JOBS).unwrap() })
+}
