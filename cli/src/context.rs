@@ -52,7 +52,12 @@ impl Running {
         if let Some(gap) = os::confinement_gap().filter(|_| limits.confined) {
             console::warn(gap);
         }
-        Host { bundle: bundle::LIBRARIES, rules: self.board.board.unwrap_or(rules), limits }
+        Host {
+            worker: os::own_executable(),
+            bundle: bundle::LIBRARIES,
+            rules: self.board.board.unwrap_or(rules),
+            limits,
+        }
     }
 }
 

@@ -117,9 +117,8 @@ impl PlayScreen {
         let rules = self.session.board().rules();
         match self.session.play(square) {
             Ok(()) => self.cursor = self.cursor.map(|_| square),
-            Err(_) if self.session.outcome().is_some() => {
-                self.notice = Some("The game is over. Press n to play again.".to_owned())
-            }
+            // The result, and how it came about, stay on the screen.
+            Err(_) if self.session.outcome().is_some() => {}
             Err(refused) => self.notice = Some(words::refusal(rules, &refused)),
         }
     }

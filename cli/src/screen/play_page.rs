@@ -80,8 +80,8 @@ fn keys(screen: &PlayScreen) -> Vec<Key> {
     } else {
         let typing = match (rules.is_3x3(), is_numbered(rules)) {
             (true, _) => told("1-9", "or click to play"),
-            (false, true) => told("number", "then Enter; or click"),
-            (false, false) => Key::letter("/", "type one; or click"),
+            (false, true) => told("number", "and Enter, or click"),
+            (false, false) => Key::letter("/", "type one, or click"),
         };
         vec![typing, told("←↑↓→", "then Enter")]
     };
@@ -93,7 +93,7 @@ fn keys(screen: &PlayScreen) -> Vec<Key> {
         Key::letter("o", "other opponent"),
         Key::letter(
             "w",
-            if screen.is_watching() { "play yourself" } else { "watch two strategies" },
+            if screen.is_watching() { "play yourself" } else { "watch strategies" },
         ),
         Key::letter(
             "p",

@@ -129,8 +129,7 @@ impl Audit {
         let mut player = Player::new(Arc::clone(contender));
         if sampled_because.is_some() {
             let is_over = || cancel() || started.elapsed() > time;
-            let keys = ["check", "check opponent"].map(|purpose| seed.key(&[purpose]));
-            let mut sampler = Sampler::new(&mut player, &mut findings, keys, &is_over);
+            let mut sampler = Sampler::new(&mut player, &mut findings, seed, &is_over);
             match sampler.run() {
                 Err(stop) if stop != Stop::Cancelled || cancel() => {
                     return Ok(Audit::of_load_fault(name.clone(), settle(stop)?, Text::default()));

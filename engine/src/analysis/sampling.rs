@@ -1,11 +1,15 @@
 //! The audit of a strategy that cannot be known exactly: many games, and many set-up positions.
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IteratorRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+
 use super::Value;
 use super::findings::{Findings, Reach};
 use super::perfect::PERFECT;
 use super::reply::ask_all;
 use crate::game::{Board, Mark, Outcome, Rules, Square};
-use crate::host::{Batch, Cancel, Dice, DiceKey, Mode, Player, Stop};
+use crate::host::{Batch, Cancel, DiceKey, Mode, Player, Seed, Stop};
 use crate::strategy::Ending;
 
 /// Each round has two games on each side and three set-up positions.
@@ -16,7 +20,7 @@ const POSITIONS_PER_ROUND: u32 = 3;
 /// Rounds are played together, but few compared with those done, so little is lost if time runs out.
 const DONE_PER_STEP: u32 = 4;
 /// A set-up position on a larger board is up to this many moves from the end of a game.
-const MOST_MOVES_BACK: u64 = 12;
+const MOST_MOVES_BACK: usize = 12;
 
 /// Games against random moves, as X and as O.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +41,7 @@ pub(super) struct Sampler<'a> {
     findings: &'a mut Findings,
     rules: Rules,
     key: DiceKey,
-    dice: Dice,
+    chance: Xoshiro256PlusPlus,
     tickets: u32,
     cancel: Cancel<'a>,
     pub records: [Record; 2],
@@ -47,7 +51,7 @@ impl<'a> Sampler<'a> {
     pub fn new(
         player: &'a mut Player,
         findings: &'a mut Findings,
-        [key, own]: [DiceKey; 2],
+        seed: Seed,
         cancel: Cancel<'a>,
     ) -> Sampler<'a> {
         let rules = player.contender().rules;
@@ -55,8 +59,8 @@ impl<'a> Sampler<'a> {
             player,
             findings,
             rules,
-            key,
-            dice: own.dice(0, 0),
+            key: seed.key(&["check"]),
+            chance: Xoshiro256PlusPlus::seed_from_u64(seed.0),
             tickets: 0,
             cancel,
             records: Default::default(),
@@ -72,6 +76,7 @@ impl<'a> Sampler<'a> {
             ROUND_SQUARES / self.rules.square_count() as u32
         };
         let mut every_position: Vec<&Vec<Square>> = PERFECT.positions.iter().flatten().collect();
+        every_position.shuffle(&mut self.chance);
         let mut done = 0;
         while done < rounds && !self.findings.keeps_dying() {
             let step = if self.player.is_sequential() { 1 } else { 1 + done / DONE_PER_STEP };
@@ -86,7 +91,9 @@ impl<'a> Sampler<'a> {
                 let mut boards = Vec::new();
                 for _ in 0..these.len() as u32 * POSITIONS_PER_ROUND {
                     boards.extend(if self.rules.is_3x3() {
-                        self.draw_from(&mut every_position)
+                        every_position
+                            .pop()
+                            .and_then(|moves| Board::from_moves(self.rules, moves).ok())
                     } else {
                         self.late_position()
                     });
@@ -182,12 +189,7 @@ impl<'a> Sampler<'a> {
         if squares.is_empty() {
             squares.extend(board.open_squares());
         }
-        Ok(self.dice.pick(squares.into_iter()).expect("a live game has moves"))
-    }
-
-    fn draw_from(&mut self, positions: &mut Vec<&Vec<Square>>) -> Option<Board> {
-        let place = (!positions.is_empty()).then(|| self.dice.below(positions.len() as u64))?;
-        Board::from_moves(self.rules, positions.swap_remove(place as usize)).ok()
+        Ok(squares.into_iter().choose(&mut self.chance).expect("a live game has moves"))
     }
 
     /// A position that the solver can settle, from near the end of a random game in which both
@@ -201,9 +203,9 @@ impl<'a> Sampler<'a> {
                 .iter()
                 .find(|squares| !squares.is_empty())
                 .map_or(game.open_squares(), |squares| squares.iter());
-            game.play(self.dice.pick(squares)?).ok()?;
+            game.play(squares.choose(&mut self.chance)?).ok()?;
         }
-        let most_back = 1 + self.dice.below(MOST_MOVES_BACK) as usize;
+        let most_back = self.chance.random_range(1..=MOST_MOVES_BACK);
         let mut earlier = (1..=most_back)
             .rev()
             .map(|back| game.rewound_to(game.moves().len().saturating_sub(back)));

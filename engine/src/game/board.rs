@@ -1,6 +1,10 @@
 use std::fmt;
 
+use super::square_set::bit;
 use super::{IllegalMove, Line, Mark, Outcome, Rules, Square, SquareSet, Squares};
+
+/// The longest unfinished game on 3x3.
+const SHORT_GAME: usize = 8;
 
 /// A game so far. It only changes by legal moves, so it is always a legal position.
 ///
@@ -86,8 +90,12 @@ impl Board {
     /// The squares with no mark, ascending.
     #[inline]
     pub fn open_squares(&self) -> Squares {
-        let open = self.rules.squares().without(&self.marks[0]).without(&self.marks[1]);
-        Squares::new(open, self.rules.square_count() - self.move_count)
+        let ([x, o], count) = (&self.marks, self.rules.square_count() - self.move_count);
+        if self.rules.fits_one_word() {
+            Squares::of_word(self.rules.squares().0[0] ^ x.0[0] ^ o.0[0], count)
+        } else {
+            Squares::new(self.rules.squares().without(x).without(o), count)
+        }
     }
 
     /// The open squares where `mark` would complete a line, whoever's turn it is.
@@ -169,13 +177,25 @@ impl Board {
     /// Becomes an unfinished game that the referee has checked already.
     #[inline]
     pub(crate) fn reset_to_checked(&mut self, moves: &[Square]) {
-        self.marks = Default::default();
-        self.outcome = None;
-        self.move_count = moves.len();
-        for (ply, (slot, &square)) in self.moves.iter_mut().zip(moves).enumerate() {
-            *slot = square;
-            self.marks[Mark::to_move_after(ply).index()].insert(square);
+        (self.outcome, self.move_count) = (None, moves.len());
+        if self.rules.fits_one_word() && moves.len() <= SHORT_GAME {
+            // Unrolled and in registers: this runs before every move of every 3x3 tournament.
+            let mut words = [0; 2];
+            for ply in 0..SHORT_GAME {
+                let Some(&square) = moves.get(ply) else { break };
+                self.moves[ply] = square;
+                words[ply % 2] |= bit(square);
+            }
+            [self.marks[0].0[0], self.marks[1].0[0]] = words;
+        } else {
+            self.reset_to_long(moves);
         }
+    }
+
+    #[inline(never)]
+    fn reset_to_long(&mut self, moves: &[Square]) {
+        self.moves[..moves.len()].copy_from_slice(moves);
+        self.marks = [0, 1].map(|first| moves.iter().copied().skip(first).step_by(2).collect());
     }
 }
 

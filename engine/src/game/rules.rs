@@ -20,6 +20,8 @@ struct Geometry {
     lines_through: Vec<Vec<Line>>,
     /// On boards of up to 64 squares: `lines_through` as bit masks, in fours to test at once.
     masks_through: Vec<Vec<[u64; 4]>>,
+    /// On boards of up to 12 squares: for every set of marks, whether it holds a line.
+    has_line: Vec<bool>,
 }
 
 impl Rules {
@@ -131,13 +133,19 @@ impl Rules {
         self.0.lines_through.get(square.index()).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a set of this board's squares is just one machine word.
+    #[inline]
+    pub(crate) fn fits_one_word(self) -> bool {
+        self.square_count() <= 64
+    }
+
     fn size(self) -> (usize, usize, usize) {
         (self.width(), self.height(), self.line_length())
     }
 
     /// The one check that every move passes, on a [`Board`](super::Board) or in a tournament.
     /// `mover` and `waiting` are the two sides' squares, as bits, after `ply` moves of a live game.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(
         self,
         mover: &mut [u64],
@@ -154,8 +162,11 @@ impl Rules {
             return Err(IllegalMove::Taken { square, by });
         }
         mover[word] |= bit(square);
-        let has_enough_marks = ply / 2 + 1 >= self.line_length();
-        Ok(if has_enough_marks && self.completes_line(mover, square) {
+        let wins = match self.0.has_line.get(mover[0] as usize) {
+            Some(&has_line) => has_line,
+            None => self.completes_line(mover, square),
+        };
+        Ok(if wins {
             Some(Outcome::Win(mark))
         } else {
             (ply + 1 == self.square_count()).then_some(Outcome::Draw)
@@ -163,14 +174,23 @@ impl Rules {
     }
 
     /// Whether `marks`, with `square` added, hold a line through `square`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn completes_line(self, marks: &[u64], square: Square) -> bool {
         let Some(fours) = self.0.masks_through.get(square.index()) else {
-            let is_marked = |other| other == square || has(marks, other);
-            return self.lines_through(square).iter().any(|line| line.squares().all(is_marked));
+            return self.completes_line_by_walking(marks, square);
         };
         let missing = !(marks[0] | bit(square));
-        fours.iter().flatten().fold(false, |found, mask| found | (mask & missing == 0))
+        let mut is_complete = false;
+        for &[a, b, c, d] in fours {
+            is_complete |= (a & missing).min(b & missing).min(c & missing).min(d & missing) == 0;
+        }
+        is_complete
+    }
+
+    #[inline(never)]
+    fn completes_line_by_walking(self, marks: &[u64], square: Square) -> bool {
+        let is_marked = |other| other == square || has(marks, other);
+        self.lines_through(square).iter().any(|line| line.squares().all(is_marked))
     }
 }
 
@@ -189,6 +209,9 @@ impl Geometry {
         } else {
             Vec::new()
         };
+        let sets = if square_count <= 12 { 0..1u64 << square_count } else { 0..0 };
+        let has_line =
+            sets.map(|marks| lines.iter().any(|line| mask(line) & !marks == 0)).collect();
         let squares = (0..square_count).map(Square::from_index).collect();
         Geometry {
             width,
@@ -199,6 +222,7 @@ impl Geometry {
             lines,
             lines_through,
             masks_through,
+            has_line,
         }
     }
 }

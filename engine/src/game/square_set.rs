@@ -41,7 +41,7 @@ impl SquareSet {
     /// Whether the set holds no square.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0 == [0; WORDS]
+        self.0.iter().all(|&word| word == 0)
     }
 
     /// The squares, ascending.
@@ -94,6 +94,21 @@ impl fmt::Debug for SquareSet {
     }
 }
 
+/// For each byte, the places of its set bits, and then how many there are.
+static BITS_OF: [[u8; 9]; 256] = {
+    let mut table = [[0; 9]; 256];
+    let mut step = 0;
+    while step < 256 * 8 {
+        let (byte, place) = (step / 8, step % 8);
+        if byte >> place & 1 == 1 {
+            table[byte][table[byte][8] as usize] = place as u8;
+            table[byte][8] += 1;
+        }
+        step += 1;
+    }
+    table
+};
+
 /// Squares in ascending order. It borrows nothing, so the board may change during the loop.
 #[derive(Clone, Debug)]
 pub struct Squares {
@@ -102,12 +117,19 @@ pub struct Squares {
     /// What is left of `set`'s word number `word`.
     bits: u64,
     remaining: usize,
+    is_one_word: bool,
 }
 
 impl Squares {
     #[inline]
     pub(crate) fn new(set: SquareSet, len: usize) -> Squares {
-        Squares { set, word: 0, bits: set.0[0], remaining: len }
+        Squares { set, word: 0, bits: set.0[0], remaining: len, is_one_word: false }
+    }
+
+    /// The same for a set that lies within its first word, which is quicker to make and to use.
+    #[inline]
+    pub(crate) fn of_word(bits: u64, len: usize) -> Squares {
+        Squares { set: SquareSet::default(), word: 0, bits, remaining: len, is_one_word: true }
     }
 }
 
@@ -128,16 +150,18 @@ impl Iterator for Squares {
 
     #[inline]
     fn nth(&mut self, n: usize) -> Option<Square> {
-        if n < self.remaining && self.remaining <= 16 && self.set.0[1..] == [0; WORDS - 1] {
-            // A random `n` as the loop's length would defeat the branch predictor on every pick.
-            for skipped in 0..self.remaining - 1 {
-                self.bits &= self.bits - u64::from(skipped < n);
-            }
-            self.remaining -= n;
-        } else {
-            for _ in 0..n {
-                self.next()?;
-            }
+        if self.is_one_word && n < self.remaining && self.bits <= u64::from(u16::MAX) {
+            // A loop of random length would defeat the branch predictor on every pick.
+            let in_low_byte = usize::from(BITS_OF[self.bits as u8 as usize][8]);
+            let (shift, skipped) =
+                std::hint::select_unpredictable(n < in_low_byte, (0, 0), (8, in_low_byte));
+            let index = shift + BITS_OF[(self.bits >> shift) as u8 as usize][(n - skipped) % 8];
+            self.bits &= !1 << index;
+            self.remaining -= n + 1;
+            return Some(Square::new(u16::from(index) + 1));
+        }
+        for _ in 0..n {
+            self.next()?;
         }
         self.next()
     }

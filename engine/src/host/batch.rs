@@ -34,16 +34,12 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// See [`Batch::fill`].
+    pub const SLACK: usize = 8;
+
     /// An empty batch for positions of `ply` moves.
     pub fn new(mode: Mode, key: DiceKey, ply: usize) -> Batch {
         Batch { mode, key, ply, tickets: Vec::new(), moves: Vec::new() }
-    }
-
-    /// Empties the batch and keeps its memory.
-    pub fn reset(&mut self, key: DiceKey, ply: usize) {
-        (self.key, self.ply) = (key, ply);
-        self.tickets.clear();
-        self.moves.clear();
     }
 
     /// Adds the position after `moves`.
@@ -52,6 +48,34 @@ impl Batch {
         debug_assert_eq!(moves.len(), self.ply);
         self.tickets.push(ticket);
         self.moves.extend(moves.iter().map(|square| square.number()));
+    }
+
+    /// Becomes the positions of many games at once. Each game is its ticket, and moves that start
+    /// with its own `ply` and go on, with anything at all, for at least [`Batch::SLACK`] more.
+    pub fn fill<'a>(
+        &mut self,
+        key: DiceKey,
+        ply: usize,
+        games: impl ExactSizeIterator<Item = (u32, &'a [Square])>,
+    ) {
+        (self.key, self.ply) = (key, ply);
+        let count = games.len();
+        self.tickets.resize(count, 0);
+        self.moves.resize(count * ply + Self::SLACK, 0);
+        let mut room = &mut self.moves[..];
+        for (slot, (ticket, moves)) in self.tickets.iter_mut().zip(games) {
+            *slot = ticket;
+            // A copy of a fixed size is one instruction. What it takes too much, the next overwrites.
+            let mut copied = 0;
+            while copied < ply {
+                let piece: &[Square; Self::SLACK] =
+                    moves[copied..].first_chunk().expect("the caller leaves slack");
+                room[copied..][..Self::SLACK].copy_from_slice(&piece.map(Square::number));
+                copied += Self::SLACK;
+            }
+            room = &mut room[ply..];
+        }
+        self.moves.truncate(count * ply);
     }
 
     /// Keeps only the first `count` positions.

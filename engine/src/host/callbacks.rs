@@ -51,23 +51,21 @@ impl<'a> Caller<'a> {
     }
 
     #[inline]
-    pub fn begin_move(&mut self, ticket: u32, note: Option<&'a Note>) {
+    pub fn begin_move(&mut self, ticket: u32) {
         self.ticket = ticket;
         self.dice = self.key.dice(ticket, self.ply);
-        if self.mode != Mode::Play {
-            (self.note, self.product) = (note.inspect(|note| note.clear()), 1);
-        }
         if self.is_clock_watched {
             self.started = Instant::now();
         }
     }
 
-    #[inline]
-    pub fn end_move(&mut self) -> Result<(), String> {
-        if let Some(note) = self.note {
-            note.set_time(self.started.elapsed());
-        }
-        if self.failure.is_some() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
+    /// Makes a move, and records how it went about it in `note`.
+    pub fn observe<T>(&mut self, note: &'a Note, choose: impl FnOnce(&mut Self) -> T) -> T {
+        note.clear();
+        (self.note, self.product) = (Some(note), 1);
+        let chosen = choose(self);
+        note.set_time(self.started.elapsed());
+        chosen
     }
 
     #[inline]

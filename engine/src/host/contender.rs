@@ -48,6 +48,8 @@ impl Limits {
 /// The setting that strategies are prepared for.
 #[derive(Clone, Copy, Debug)]
 pub struct Host {
+    /// The executable that workers run: one that calls [`worker::run`](super::worker::run).
+    pub worker: &'static Path,
     /// What `bundled:` refers to.
     pub bundle: Bundle,
     /// The board.
@@ -74,6 +76,7 @@ pub struct Contender {
     /// The board that it will play on.
     pub rules: Rules,
     pub(super) limits: Limits,
+    pub(super) worker: &'static Path,
     pub(super) code: Code,
     grants: Grants,
 }
@@ -131,8 +134,18 @@ impl Host {
         };
         grants.read.extend(granted.into_iter().map(OsString::from));
         tracing::debug!(hash = hash.0, "prepared");
-        let (entry, rules, limits) = (entry.clone(), self.rules, self.limits);
-        Ok(Arc::new(Contender { entry, hash, read_hash, warnings, rules, limits, code, grants }))
+        let (entry, Host { rules, limits, worker, .. }) = (entry.clone(), *self);
+        Ok(Arc::new(Contender {
+            entry,
+            hash,
+            read_hash,
+            warnings,
+            rules,
+            limits,
+            worker,
+            code,
+            grants,
+        }))
     }
 
     fn bundled(&self, name: &str) -> Result<&'static [u8], SetupError> {

@@ -81,13 +81,12 @@ fn run_cargo(root: &Path, cancel: Cancel<'_>) -> io::Result<(bool, String, Strin
 
     let started = Instant::now();
     let mut cargo = os::Child::spawn(command)?;
-    while !cargo.has_ended()? {
+    while !cargo.ends_within(Duration::from_millis(20))? {
         if cancel() {
             return Err(io::Error::other("it was interrupted"));
         } else if started.elapsed() > BUILD_TIME {
             return Err(io::Error::other("it took over 5 minutes"));
         }
-        std::thread::sleep(Duration::from_millis(5));
     }
     Ok((cargo.end().is_some_and(|status| status.success()), contents(stdout)?, contents(stderr)?))
 }

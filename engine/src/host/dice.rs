@@ -5,8 +5,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -72,29 +70,40 @@ impl DiceKey {
     #[inline]
     pub fn dice(self, game: u32, ply: usize) -> Dice {
         let place = (u64::from(game) << 16 | ply as u64).wrapping_mul(0xd134_2543_de82_ef95);
-        Dice(SplitMix64::seed_from_u64(self.0 ^ place))
+        Dice(self.0 ^ place)
     }
 
     /// What `turn.seed()` returns for one move.
     pub(super) fn own_seed(self, game: u32, ply: usize) -> u64 {
-        DiceKey(!self.0).dice(game, ply).0.next_u64()
+        DiceKey(!self.0).dice(game, ply).next_bits()
     }
 }
 
-/// A stream of draws.
+/// A stream of draws: SplitMix64, spelled out here so that no library's update can change it.
 #[derive(Clone, Debug)]
-pub struct Dice(SplitMix64);
+pub struct Dice(u64);
 
 impl Dice {
-    /// A uniform number in `0..bound`, by Lemire's method. `rand`'s own may change between versions.
+    #[inline]
+    fn next_bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        scramble(self.0)
+    }
+
+    /// A uniform number in `0..bound`, by Lemire's method.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
-        loop {
-            let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
-            let fraction = scaled as u64;
-            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
-                return (scaled >> 64) as u64;
-            }
+        let scaled = u128::from(self.next_bits()) * u128::from(bound);
+        if scaled as u64 >= bound { (scaled >> 64) as u64 } else { self.unbiased(scaled, bound) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unbiased(&mut self, scaled: u128, bound: u64) -> u64 {
+        if scaled as u64 >= bound.wrapping_neg() % bound {
+            (scaled >> 64) as u64
+        } else {
+            self.below(bound)
         }
     }
 
@@ -102,4 +111,12 @@ impl Dice {
     pub fn pick(&mut self, mut squares: impl ExactSizeIterator<Item = Square>) -> Option<Square> {
         squares.nth(self.below(squares.len() as u64) as usize)
     }
+}
+
+/// SplitMix64's mixing step: every bit of the result depends on every bit of `bits`.
+#[inline]
+pub(crate) fn scramble(bits: u64) -> u64 {
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
 }

@@ -25,6 +25,7 @@ pub mod worker;
 
 pub use batch::{Answer, Answers, Batch, DRAW_CAP, Mode, Observation};
 pub use contender::{Bundle, Contender, Fingerprint, Host, Limits, SetupError};
+pub(crate) use dice::scramble;
 pub use dice::{Dice, DiceKey, Seed};
 pub use fault::{Failure, Fault, FaultKind, Stop};
 pub use player::Player;

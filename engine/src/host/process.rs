@@ -15,6 +15,7 @@ use super::stopwatch::Stopwatch;
 use super::{Cancel, Contender, FaultKind, Limits, Stop, os, worker};
 
 const MAX_THREADS: usize = 256;
+const EXIT_TIME: Duration = Duration::from_millis(100);
 const SHORTEST_TICK: Duration = Duration::from_millis(1);
 const LONGEST_TICK: Duration = Duration::from_millis(5);
 
@@ -62,7 +63,7 @@ impl Process {
         os::set_nonblocking(&printing)?;
         let stdout = shared_page.map_or_else(|| far_end.try_clone().map(OwnedFd::from), Ok)?;
 
-        let mut command = Command::new(os::own_executable()?);
+        let mut command = Command::new(contender.worker);
         command.arg(worker::ARGUMENT).current_dir(&contender.entry.folder);
         command.stdin(OwnedFd::from(far_end)).stdout(stdout).stderr(stderr);
         if contender.limits.confined {
@@ -190,6 +191,8 @@ impl Process {
     }
 
     fn post_mortem(&mut self, listener: &impl Listener) -> Stop {
+        // A program may close its output a moment before it exits with a status worth reporting.
+        let _ = self.child.ends_within(EXIT_TIME);
         let status = self.child.end();
         self.drain_printing();
         let last_words = self.output.text().last_lines(30).concat();

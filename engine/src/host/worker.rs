@@ -11,7 +11,7 @@ use super::fault::abridged;
 use super::loader::Instance;
 use super::page::Page;
 use super::wire::{self, Orders, Reply, Request, Role};
-use super::{Batch, os};
+use super::{Batch, Mode, os};
 
 /// The first argument with which the executable must call [`run`].
 pub const ARGUMENT: &str = "--worker";
@@ -90,6 +90,7 @@ fn serve<'a>(
 }
 
 /// Answers positions until they run out, one fails, or the referee wants what there is.
+#[inline(never)]
 fn answer<'a>(
     batch: &Batch,
     page: &'a Page,
@@ -97,15 +98,23 @@ fn answer<'a>(
     caller: &mut Caller<'a>,
 ) -> Result<(), String> {
     caller.begin_batch(batch);
+    let mut later_moves = &batch.moves[..];
     for (index, (&ticket, slot)) in batch.tickets.iter().zip(&page.answers).enumerate() {
-        caller.begin_move(ticket, page.notes.get(index));
-        let chosen = instance.choose(batch.moves_of(index..index + 1), caller);
-        caller.end_move()?;
+        let moves =
+            later_moves.split_off(..batch.ply).expect("the referee sends every position whole");
+        caller.begin_move(ticket);
+        let chosen = match batch.mode {
+            Mode::Play => instance.choose(moves, caller),
+            _ => caller.observe(&page.notes[index], |caller| instance.choose(moves, caller)),
+        };
+        if caller.failure.is_some() {
+            break;
+        }
         slot.store(chosen, Relaxed);
         page.answered.store(index as u32 + 1, Release);
         if page.hurry.load(Relaxed) != 0 {
             break;
         }
     }
-    Ok(())
+    caller.failure.take().map_or(Ok(()), Err)
 }

@@ -160,7 +160,9 @@ impl Roster {
             Source::Crate(path) => Some(base.join(path)),
             _ => None,
         };
-        for found in names.iter().filter_map(|name| entry_at(&folder.join(name))) {
+        let mut entries: Vec<Entry> = names.iter().filter_map(|name| entry_at(&folder.join(name))).collect();
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        for found in entries {
             match self.entries.iter().find(|other| other.name == found.name) {
                 // The file may list a library that is in the folder too, to give it options.
                 Some(other)

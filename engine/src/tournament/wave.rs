@@ -22,9 +22,15 @@ pub(super) struct Wave {
     /// The room that each game has in `moves`.
     stride: usize,
     moves: Vec<Square>,
-    lengths: Vec<u16>,
-    outcomes: Vec<Outcome>,
+    ends: Vec<End>,
     forfeits: BTreeMap<usize, Forfeit>,
+}
+
+/// How far a game has got.
+#[derive(Clone, Copy)]
+struct End {
+    length: u16,
+    outcome: Option<Outcome>,
 }
 
 impl Wave {
@@ -34,7 +40,7 @@ impl Wave {
     }
 
     pub fn len(&self) -> usize {
-        self.outcomes.len()
+        self.ends.len()
     }
 
     pub fn games(&self) -> impl Iterator<Item = Game<'_>> {
@@ -43,18 +49,56 @@ impl Wave {
             number: self.first + index as u32,
             moves: self.moves_of(index),
             opening: self.opening,
-            outcome: self.outcomes[index],
+            outcome: self.outcome_of(index),
             forfeit: self.forfeits.get(&index),
         })
     }
 
     #[inline]
     fn moves_of(&self, index: usize) -> &[Square] {
-        &self.moves[index * self.stride..][..self.lengths[index].into()]
+        &self.moves[index * self.stride..][..self.ends[index].length.into()]
+    }
+
+    #[inline]
+    fn outcome_of(&self, index: usize) -> Outcome {
+        self.ends[index].outcome.expect("a wave is played to its end")
+    }
+
+    /// Plays each answer in its game. `mover` and `waiting` have `words` words of marks for each game.
+    #[inline(always)]
+    fn apply(
+        &mut self,
+        rules: Rules,
+        words: usize,
+        ply: usize,
+        (mover, waiting): (&mut [u64], &[u64]),
+        games: &[u32],
+        answers: &[Answer],
+    ) {
+        let (stride, moves, ends) = (self.stride, &mut self.moves[ply..], &mut self.ends[..]);
+        let mut illegal_moves = Vec::new();
+        for (&index, answer) in games.iter().zip(answers) {
+            let (index, square) = (index as usize, answer.square());
+            match rules.place(
+                &mut mover[index * words..][..words],
+                &waiting[index * words..][..words],
+                ply,
+                square,
+            ) {
+                Ok(outcome) => {
+                    moves[index * stride] = square;
+                    ends[index] = End { length: ply as u16 + 1, outcome };
+                }
+                Err(illegal) => illegal_moves.push((index, *answer, illegal)),
+            }
+        }
+        for (index, answer, illegal) in illegal_moves {
+            self.forfeit(index, Mark::to_move_after(ply), answer.fault(illegal));
+        }
     }
 
     fn forfeit(&mut self, index: usize, side: Mark, failure: Failure) {
-        self.outcomes[index] = Outcome::Win(side.opponent());
+        self.ends[index].outcome = Some(Outcome::Win(side.opponent()));
         self.forfeits.insert(index, Forfeit { side, failure });
     }
 
@@ -67,7 +111,7 @@ impl Wave {
             *count >= plan.max_faults.get() || forfeit.failure.kind == FaultKind::Load
         });
         if let Some((&last, _)) = last {
-            self.outcomes.truncate(last + 1);
+            self.ends.truncate(last + 1);
         }
     }
 }
@@ -151,9 +195,8 @@ impl Referee {
             first: games.start,
             opening: plies,
             stride,
-            moves: vec![Square::new(0); count * stride],
-            lengths: vec![plies as u16; count],
-            outcomes: vec![Outcome::Draw; count],
+            moves: vec![Square::new(0); count * stride + Batch::SLACK],
+            ends: vec![End { length: plies as u16, outcome: None }; count],
             forfeits: BTreeMap::new(),
         };
         for marks in &mut self.marks {
@@ -182,11 +225,12 @@ impl Referee {
         seat: usize,
         table: &mut Table<'_>,
     ) -> Result<(), Stop> {
-        self.batch.reset(key, ply);
-        for &index in &self.live {
-            self.batch
-                .push((wave.first + index) / 2, &wave.moves[index as usize * wave.stride..][..ply]);
-        }
+        let (first, stride, moves) = (wave.first, wave.stride, &wave.moves[..]);
+        self.batch.fill(
+            key,
+            ply,
+            self.live.iter().map(|&index| ((first + index) / 2, &moves[index as usize * stride..])),
+        );
         self.answers.clear();
         let (mut judged, mut still_live) = (0, 0);
         while judged < self.batch.len() {
@@ -219,33 +263,30 @@ impl Referee {
     }
 
     /// Plays some of the answers, moves the games that go on to the front of `live`, and counts them.
+    #[inline(never)]
     fn judge(
         &mut self,
         wave: &mut Wave,
         ply: usize,
-        answers: Range<usize>,
-        mut still_live: usize,
+        positions: Range<usize>,
+        still_live: usize,
     ) -> usize {
         let (rules, words, side) = (self.rules, self.words(), Mark::to_move_after(ply));
-        let [x, o] = &mut self.marks;
-        let (mover, waiting) = if side == Mark::X { (x, o) } else { (o, x) };
-        for position in answers {
-            let (answer, index): (Answer, usize) =
-                (self.answers.squares[position], self.live[position] as usize);
-            let own = index * words..(index + 1) * words;
-            match rules.place(&mut mover[own.clone()], &waiting[own], ply, answer.square()) {
-                Ok(outcome) => {
-                    // No branch on whether the game ended: that cannot be predicted.
-                    wave.moves[index * wave.stride + ply] = answer.square();
-                    wave.lengths[index] = ply as u16 + 1;
-                    wave.outcomes[index] = outcome.unwrap_or(Outcome::Draw);
-                    self.live[still_live] = index as u32;
-                    still_live += usize::from(outcome.is_none());
-                }
-                Err(illegal) => wave.forfeit(index, side, answer.fault(illegal)),
-            }
+        let [x, o] = self.marks.each_mut().map(Vec::as_mut_slice);
+        let marks = if side == Mark::X { (x, &*o) } else { (o, &*x) };
+        let (live, answers) =
+            (&self.live[positions.clone()], &self.answers.squares[positions.clone()]);
+        match words {
+            // The same call, but compiled for the common case.
+            1 => wave.apply(rules, 1, ply, marks, live, answers),
+            _ => wave.apply(rules, words, ply, marks, live, answers),
         }
-        still_live
+        let (live, ends) = (&mut self.live[..], &wave.ends[..]);
+        positions.fold(still_live, |kept, position| {
+            // No branch on whether the game ended: that cannot be predicted.
+            live[kept] = live[position];
+            kept + usize::from(ends[live[kept] as usize].outcome.is_none())
+        })
     }
 }
 
@@ -257,7 +298,7 @@ fn tell_learners(wave: &mut Wave, table: &mut Table<'_>) -> Result<(), Stop> {
         (table.on_ask)(seat);
         match table.players[seat].game_over(
             wave.moves_of(0),
-            Ending::new(side, wave.outcomes[0]),
+            Ending::new(side, wave.outcome_of(0)),
             table.cancel,
         ) {
             Err(Stop::Failed(failure)) => {

@@ -1,5 +1,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
+use crate::host::scramble;
+
 /// Squares by index, in as few words as the board needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Bits<const N: usize>([u64; N]);
@@ -33,11 +35,7 @@ impl<const N: usize> Bits<N> {
     /// Well mixed, so that a sum of these identifies a collection of sets.
     #[inline]
     pub fn hash(self) -> u64 {
-        self.0.iter().fold(0x9e37_79b9_7f4a_7c15, |hash, word| {
-            let hash = (hash ^ word ^ ((hash ^ word) >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            let hash = (hash ^ (hash >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-            hash ^ (hash >> 31)
-        })
+        self.0.iter().fold(0x9e37_79b9_7f4a_7c15, |hash, word| scramble(hash ^ word))
     }
 }
 

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{self, Command, ExitStatus};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{
@@ -81,9 +81,16 @@ impl Child {
         super::system::usage(self.pid()).unwrap_or_default()
     }
 
-    pub fn has_ended(&self) -> io::Result<bool> {
+    pub fn ends_within(&self, time: Duration) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(waitid(WaitId::Pid(self.pid()), options)?.is_some())
+        let started = Instant::now();
+        while waitid(WaitId::Pid(self.pid()), options)?.is_none() {
+            if started.elapsed() > time {
+                return Ok(false);
+            }
+            std::thread::sleep(started.elapsed() / 4);
+        }
+        Ok(true)
     }
 
     /// Kills whatever is left. A process that was already dying keeps its own status.

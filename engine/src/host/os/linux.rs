@@ -14,8 +14,8 @@ pub(super) use super::confine::confine;
 pub use super::confine::confinement_gap;
 
 /// Still this very program if the file is replaced during a run.
-pub fn own_executable() -> io::Result<PathBuf> {
-    Ok(PathBuf::from("/proc/self/exe"))
+pub fn own_executable() -> &'static Path {
+    Path::new("/proc/self/exe")
 }
 
 /// Has the kernel kill this process when the referee ends, however that happens.

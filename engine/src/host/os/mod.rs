@@ -19,5 +19,5 @@ mod system;
 pub(super) use child::{Child, Usage, describe_death, set_nonblocking, wait_for};
 pub(super) use inside::{claim_channel, claim_page, restrict};
 pub(super) use shared_page::SharedPage;
-pub use system::confinement_gap;
-pub(super) use system::{PrivateLibrary, die_with, own_executable};
+pub(super) use system::{PrivateLibrary, die_with};
+pub use system::{confinement_gap, own_executable};

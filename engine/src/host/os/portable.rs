@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Pid, getppid};
@@ -19,8 +20,11 @@ pub(super) fn confine(_: &Grants) -> io::Result<()> {
     Ok(())
 }
 
-pub fn own_executable() -> io::Result<PathBuf> {
-    std::env::current_exe()
+/// This program's file.
+pub fn own_executable() -> &'static Path {
+    static PATH: LazyLock<PathBuf> =
+        LazyLock::new(|| std::env::current_exe().unwrap_or_else(|_| "tt".into()));
+    &PATH
 }
 
 /// Watches for the referee's end from a thread. A frozen worker is hung up on by the system instead.

@@ -10,6 +10,7 @@ use super::format::{DisqualificationLine, EntryLine, GameLine, VERSION};
 use super::{Header, LogError};
 use crate::game::{Board, Mark, Outcome};
 use crate::text::Name;
+use crate::tournament::game::Pair;
 use crate::tournament::ledger::Disqualification;
 use crate::tournament::{Entrant, Forfeit, Game, MAX_ENTRIES};
 
@@ -24,6 +25,8 @@ pub struct Reader {
     names: Vec<Name>,
     entrants: HashMap<Name, Entrant>,
     disqualified: HashSet<Entrant>,
+    /// The number of each pair's latest game.
+    latest: HashMap<Pair, u32>,
 }
 
 /// What a line after the header says.
@@ -113,6 +116,7 @@ impl Reader {
             names: Vec::new(),
             entrants: HashMap::new(),
             disqualified: HashSet::new(),
+            latest: HashMap::new(),
         };
         for name in names {
             reader.enter(name).map_err(|problem| reader.damaged(&problem))?;
@@ -219,7 +223,7 @@ impl Reader {
         }
     }
 
-    fn check_game(&self, line: GameLine<'_>) -> Result<LoggedGame, String> {
+    fn check_game(&mut self, line: GameLine<'_>) -> Result<LoggedGame, String> {
         let sides = [self.entrant(&line.x)?, self.entrant(&line.o)?];
         let board = Board::from_moves(self.header.board, &line.moves)
             .map_err(|illegal| format!("a move is illegal: {illegal}"))?;
@@ -234,7 +238,14 @@ impl Reader {
             Some(_) => return Err("the fault is neither player's".to_owned()),
         };
         let outcome = Forfeit::outcome(forfeit.as_ref(), &board);
-        if sides[0] == sides[1] {
+        let earlier =
+            self.latest.insert([sides[0].min(sides[1]), sides[0].max(sides[1])], line.game);
+        if earlier.is_some_and(|earlier| earlier >= line.game) {
+            Err(format!(
+                "game {} of this pair is repeated or out of order; remove or move the line",
+                line.game
+            ))
+        } else if sides[0] == sides[1] {
             Err("X and O have the same name".to_owned())
         } else if outcome != Some(line.result) {
             Err("the result does not follow from the moves".to_owned())
