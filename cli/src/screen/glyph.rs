@@ -2,15 +2,17 @@
 
 use tt_engine::game::Mark;
 
-/// A mark `rows` characters high and twice as wide.
+/// A mark `rows` characters high, and about as wide as that looks.
 pub(super) fn glyph(mark: Mark, rows: u16) -> Vec<String> {
+    let columns = if rows > 3 { 2 * rows + 2 } else { 2 * rows };
     let size = f32::from(2 * rows);
-    let stroke = (size / 7.0).max(1.0);
+    let stroke = (size / 8.0).max(1.0);
     let is_inked = |column: u16, row: u16| {
-        let [across, down] = [column, row].map(|pixel| (f32::from(pixel) + 0.5 - size / 2.0).abs());
+        let across = ((f32::from(column) + 0.5) / f32::from(columns) - 0.5).abs() * size;
+        let down = (f32::from(row) + 0.5 - size / 2.0).abs();
         match mark {
-            Mark::X => (across - down).abs() < stroke * 0.9,
-            Mark::O => (size / 2.0 - stroke * 1.25..size / 2.0).contains(&across.hypot(down)),
+            Mark::X => (across - down).abs() < stroke * 0.8,
+            Mark::O => (size / 2.0 - stroke * 1.3..size / 2.0).contains(&across.hypot(down)),
         }
     };
     let character =
@@ -20,5 +22,5 @@ pub(super) fn glyph(mark: Mark, rows: u16) -> Vec<String> {
             (false, true) => '▄',
             (false, false) => ' ',
         };
-    (0..rows).map(|row| (0..2 * rows).map(|column| character(column, row)).collect()).collect()
+    (0..rows).map(|row| (0..columns).map(|column| character(column, row)).collect()).collect()
 }

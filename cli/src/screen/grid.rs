@@ -41,11 +41,13 @@ pub(super) fn style_of(mark: Mark) -> Style {
 
 impl Grid {
     fn sizes(rules: Rules) -> impl DoubleEndedIterator<Item = Grid> {
-        let large = (3..=TALLEST_CELL)
+        let large = (5..=TALLEST_CELL)
             .rev()
             .flat_map(|rows| [2 * rows + 2, 2 * rows].map(|columns| (columns, rows, true)));
-        let small = [(5, 2, true), (5, 1, true), (3, 1, true), (3, 1, false), (2, 1, false)];
-        let is_usable = move |size: &(u16, u16, bool)| size.2 || !is_numbered(rules);
+        let small =
+            [(8, 3, true), (5, 2, true), (5, 1, true), (3, 1, true), (3, 1, false), (2, 1, false)];
+        let is_usable =
+            move |size: &(u16, u16, bool)| if is_numbered(rules) { size.2 } else { size.1 != 2 };
         let sizes = large.chain(small).filter(is_usable);
         sizes.map(move |(columns, rows, is_ruled)| Grid {
             rules,
@@ -126,29 +128,18 @@ impl Grid {
         }
         // Afterwards, since in the tightest form neighbours share the gap between them.
         if let Some(&last) = view.board.moves().last() {
-            self.draw_frame(last, ["[", "]"], ["┌", "┐", "└", "┘"], Style::new().bold(), buffer);
+            self.draw_frame(last, ["[", "]"], ["┌", "┐", "└", "┘"], Style::reset().bold(), buffer);
         }
         for square in line.into_iter().filter(|_| self.cell.height < 3) {
             self.draw_frame(square, ["*", "*"], [""; 4], Style::new().green().bold(), buffer);
         }
         if let Some(cursor) = view.cursor {
-            self.draw_frame(
-                cursor,
-                ["(", ")"],
-                ["┏━", "━┓", "┗━", "━┛"],
-                Style::new().magenta().bold(),
-                buffer,
-            );
-            if self.cell.height < 3 {
-                buffer.set_style(
-                    Rect {
-                        x: self.middle(self.area_of(cursor)) - 1,
-                        width: 3,
-                        height: 1,
-                        ..self.area_of(cursor)
-                    },
-                    Style::new().reversed(),
-                );
+            let (area, style) = (self.area_of(cursor), Style::new().magenta().bold());
+            self.draw_frame(cursor, ["(", ")"], ["┏━", "━┓", "┗━", "━┛"], style, buffer);
+            if area.height < 3 {
+                let span =
+                    Rect::new(self.middle(area) - area.width / 2, area.y, area.width.max(3), 1);
+                buffer.set_style(span, style.not_dim().reversed());
             }
         }
     }
@@ -191,10 +182,12 @@ impl Grid {
         if area.height < 3 {
             return buffer.set_string(self.middle(area), area.y, mark.to_string(), style_of(mark));
         }
-        let rows = if area.height < 5 { 3.min(area.width / 2 - 1) } else { area.height - 2 };
+        let rows = (area.height - 2).max(3);
         for (line, y) in glyph(mark, rows).iter().zip(area.y + (area.height - rows) / 2..) {
-            for (ink, x) in
-                line.chars().zip(area.x + area.width / 2 - rows..).filter(|(ink, _)| *ink != ' ')
+            for (ink, x) in line
+                .chars()
+                .zip(area.x + (area.width - line.chars().count() as u16) / 2..)
+                .filter(|(ink, _)| *ink != ' ')
             {
                 buffer[(x, y)].set_char(ink).set_style(style_of(mark).not_dim());
             }

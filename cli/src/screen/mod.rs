@@ -8,6 +8,8 @@ mod play;
 mod play_page;
 mod replay;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 

@@ -91,10 +91,7 @@ fn keys(screen: &PlayScreen) -> Vec<Key> {
     keys.extend([
         Key::letter("s", "swap sides"),
         Key::letter("o", "other opponent"),
-        Key::letter(
-            "w",
-            if screen.is_watching() { "play yourself" } else { "watch strategies" },
-        ),
+        Key::letter("w", if screen.is_watching() { "play yourself" } else { "watch strategies" }),
         Key::letter(
             "p",
             if screen.printed.is_empty() { "printed output" } else { "printed output •" },

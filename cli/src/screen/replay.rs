@@ -147,9 +147,7 @@ impl Screen for ReplayScreen {
             },
             panel: self.moves(),
             keys: vec![
-                Key {
-                    label: "← →", action: "step; also Home, End", code: Some(KeyCode::Right)
-                },
+                Key { label: "← →", action: "step, or Home, End", code: Some(KeyCode::Right) },
                 Key::letter("b", "next blunder"),
                 self.hinter.key(),
                 Key::letter("q", "quit"),

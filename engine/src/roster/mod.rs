@@ -160,7 +160,8 @@ impl Roster {
             Source::Crate(path) => Some(base.join(path)),
             _ => None,
         };
-        let mut entries: Vec<Entry> = names.iter().filter_map(|name| entry_at(&folder.join(name))).collect();
+        let mut entries: Vec<Entry> =
+            names.iter().filter_map(|name| entry_at(&folder.join(name))).collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         for found in entries {
             match self.entries.iter().find(|other| other.name == found.name) {

@@ -43,6 +43,8 @@ const HARMLESS: &[c_long] = &[
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times,
     SYS_getpid, SYS_gettid, SYS_getppid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getcpu,
     SYS_getrandom, SYS_getrusage, SYS_uname, SYS_sysinfo, SYS_restart_syscall, SYS_exit, SYS_exit_group,
+    // For the channel to the referee. No other socket can be made.
+    SYS_recvfrom, SYS_sendto, SYS_getsockname, SYS_getsockopt,
 ];
 
 /// Older spellings of the same.
@@ -175,9 +177,6 @@ fn system_call_filter(
             )?,
         ),
         (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME])?),
-        // Rust's standard library talks through a socket with these. No socket can be made.
-        (SYS_recvfrom, Vec::new()),
-        (SYS_sendto, Vec::new()),
     ]);
     if may_exec {
         allowed.insert(SYS_execve, Vec::new());

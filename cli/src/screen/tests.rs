@@ -1,0 +1,111 @@
+//! What cannot be reached from outside: every size of window, and a panic.
+
+use std::io::Read;
+
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use tt_engine::analysis::Value;
+use tt_engine::game::{Board, Rules};
+
+use super::grid::BoardView;
+use super::page::Overlay;
+use super::*;
+
+/// A game that has just been won, with the cursor and hints on it too.
+fn busy_page(rules: Rules) -> Page {
+    let mut board = Board::new(rules);
+    while board.outcome().is_none() {
+        board.play(board.open_squares().last().unwrap()).unwrap();
+    }
+    let hints = board.open_squares().map(|square| (square, Some(Value::Draw))).collect();
+    let view = BoardView { board, cursor: Some(Square::new(1)), hints };
+    Page {
+        title: "tt".into(),
+        view,
+        panel: Vec::new(),
+        keys: Vec::new(),
+        status: "".into(),
+        overlay: None,
+    }
+}
+
+#[test]
+fn every_board_fits_80x24_and_every_square_can_be_clicked() {
+    for (width, height) in (3..=20).flat_map(|width| (3..=20).map(move |height| (width, height))) {
+        let (rules, window) = (Rules::new(width, height, 3).unwrap(), Rect::new(0, 0, 80, 24));
+        let targets = busy_page(rules).draw(window, &mut Buffer::empty(window));
+        let hits: Vec<_> = window.positions().filter_map(|position| targets.at(position)).collect();
+        assert!(
+            rules.squares().into_iter().all(|square| hits.contains(&Input::Square(square))),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn any_window_shows_the_page_or_says_that_it_is_too_small() {
+    let menu = Overlay::Menu { title: "menu", items: vec!["item".into(); 40], selected: 39 };
+    let overlays = [None, Some(menu), Some(Overlay::Output(vec!["wide ".repeat(99); 99]))];
+    for (size, overlay) in ["3x3", "6x6", "9x4", "3x20", "20x20"]
+        .iter()
+        .flat_map(|size| overlays.iter().map(move |overlay| (size, overlay)))
+    {
+        let page = Page { overlay: overlay.clone(), ..busy_page(size.parse().unwrap()) };
+        for window in (0..170)
+            .step_by(3)
+            .flat_map(|width| (0..60).step_by(4).map(move |height| Rect::new(0, 0, width, height)))
+        {
+            let mut buffer = Buffer::empty(window);
+            page.draw(window, &mut buffer);
+            let text: String = buffer.content.iter().map(|cell| cell.symbol()).collect();
+            assert!(
+                window.width < 24
+                    || window.height == 0
+                    || text.contains("tt") != text.contains("too small"),
+                "{size} in {window}"
+            );
+        }
+    }
+}
+
+struct Doomed;
+
+impl Screen for Doomed {
+    fn update(&mut self) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn handle(&mut self, _: Input) -> Flow {
+        Flow::Stay
+    }
+
+    fn page(&self) -> Page {
+        panic!("last words")
+    }
+}
+
+#[test]
+fn a_panic_restores_the_terminal_and_its_message_stays_readable() {
+    const IS_CHILD: &str = "TT_TEST_PANIC";
+    if std::env::var_os(IS_CHILD).is_some() {
+        terminal::run(&mut Doomed).unwrap();
+    }
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let modes = format!("{:?}", pair.master.get_termios());
+    let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+    command.args(["a_panic_restores_the_terminal", "--nocapture"]);
+    [(IS_CHILD, "1"), ("RUST_BACKTRACE", "0")]
+        .iter()
+        .for_each(|(variable, value)| command.env(variable, value));
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    drop(pair.slave);
+    let mut output = String::new();
+    let _ = pair.master.try_clone_reader().unwrap().read_to_string(&mut output);
+
+    assert!(!child.wait().unwrap().success());
+    let [entered, left, told] =
+        ["\x1b[?1049h", "\x1b[?1049l", "last words"].map(|part| output.find(part).expect(part));
+    assert!(entered < left && left < told, "{output:?}");
+    assert_eq!(format!("{:?}", pair.master.get_termios()), modes);
+}

@@ -1,0 +1,102 @@
+//! Bad input gets an error that names the cause and the fix.
+
+use insta::assert_snapshot;
+
+use crate::support::{Folder, plugins};
+
+fn transcript(folder: &Folder, commands: &[&str]) -> String {
+    commands
+        .iter()
+        .map(|command| format!("$ tt {command}\n{}", folder.refused(command)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn bad_commands() {
+    let folder = Folder::new();
+    folder.write("notes.txt", "hello\n");
+    folder.write("future.jsonl", "{\"version\":2}\n");
+    assert_snapshot!(transcript(
+        &folder,
+        &[
+            "play --ai hrad",
+            "play --ai ./nowhere.so",
+            "play --from '5 5'",
+            "play --from '1 4 2 5 3'",
+            "play --as z",
+            "play --board 21x3",
+            "play --board 4x4k5",
+            "play --move-time 5",
+            "play --memory 512",
+            "play --seed abc",
+            "play --config nowhere.toml",
+            "tournament easy",
+            "tournament --games 0",
+            "tournament --openings 9",
+            "tournament --log nowhere.jsonl --resume",
+            "solve '5 d4'",
+            "report notes.txt",
+            "report future.jsonl",
+            "new hard",
+            "new ../up",
+        ]
+    ));
+}
+
+#[test]
+fn bad_rosters() {
+    let rosters = [
+        "plugin_dir = ['x']",
+        "[strategies.ada]\nlibrary = 'a'\n\nlibary = 'b'",
+        "[strategies.ada]\nlibrary = 5",
+        "[strategies.ada]\ndescription = 'no source'",
+        "[strategies.ada]\nlibrary = 'a'\ncrate = 'b'",
+        "[strategies.ada]\ncommand = 'python3 bot.py'",
+        "[strategies.ada]\nlibrary = 'a'\noptions = { depth = [1] }",
+        "[strategies.ada]\nlibrary = a.so",
+        "[strategies.ada]\nlibrary = 'a'\n[strategies.ada]\nlibrary = 'b'",
+        "version = 2",
+        &format!("plugin_dirs = {}", "[".repeat(100_000)),
+        &"#\n".repeat(600_000),
+    ];
+    let folder = Folder::new();
+    assert_snapshot!(
+        rosters
+            .map(|roster| {
+                folder.write("strategies.toml", roster);
+                folder.refused("list")
+            })
+            .join("\n")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bad_libraries() {
+    let folder = Folder::new();
+    let good = std::fs::read(plugins::c("broken", "PLAIN")).unwrap();
+    folder.write("truncated.so", &good[..3000]);
+    folder.write("empty.so", "");
+    folder.write("text.so", "fn main() { println!(\"not a library\"); }");
+    folder.write("windows.dll", [&b"MZ"[..], &[0; 100]].concat());
+    folder.write("mac.dylib", [&b"\xcf\xfa\xed\xfe"[..], &[0; 100]].concat());
+    folder.write("riscv.so", [&good[..18], &[243, 0], &good[20..]].concat());
+    for (name, definition) in [
+        ("stranger", "NO_ENTRY"),
+        ("future", "VERSION=2"),
+        ("short", "SIZE=8"),
+        ("unlinked", "UNDEFINED_SYMBOL"),
+    ] {
+        folder.copy(&plugins::c("broken", definition), &format!("{name}.so"));
+    }
+    folder.list("missing", "library = 'builds/ada'");
+    folder.list("unbundled", "library = 'bundled:medium'");
+    folder.list("typo", "library = 'bundled:hard'\noptions = { tactic_from_move = 3 }");
+    folder.list("refused", "library = 'bundled:hard'\noptions = { tactics_from_move = 'soon' }");
+    folder.list("ungranted", "library = 'bundled:hard'\nread = 'table.bin'");
+    folder.list("uninstalled", "command = ['no-such-program']");
+    let names = "missing truncated.so empty.so text.so windows.dll mac.dylib riscv.so stranger.so future.so short.so unlinked.so unbundled typo refused ungranted uninstalled";
+    let commands: Vec<String> = names.split(' ').map(|name| format!("play --ai {name}")).collect();
+    assert_snapshot!(transcript(&folder, &commands.iter().map(String::as_str).collect::<Vec<_>>()));
+}

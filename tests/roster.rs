@@ -1,0 +1,96 @@
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_contains, find, items, plugins};
+
+fn added_names(list: &Value) -> Vec<&str> {
+    items(&list["strategies"]).iter().skip(5).map(|entry| entry["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_built_in_roster() {
+    insta::assert_snapshot!(Folder::new().ok("list"));
+}
+
+#[test]
+fn a_library_is_a_strategy_by_being_in_plugins_or_by_its_path() {
+    let folder = Folder::new();
+    for name in [
+        "plugins/libada.so",
+        "plugins/bo.SO",
+        "plugins/._ada.so",
+        "plugins/notes.txt",
+        "builds/libcy.so",
+    ] {
+        folder.copy(&plugins::student(), name);
+    }
+    assert_eq!(added_names(&folder.json("list")), ["ada", "bo"]);
+    let report = folder.json("tournament ADA builds/libcy.so builds/cy --games 2");
+    assert_eq!(
+        items(&report["standings"]).iter().map(|row| &row["name"]).collect::<Vec<_>>(),
+        ["ada", "cy", "cy#2"]
+    );
+}
+
+#[test]
+fn the_file_wins_a_clash_and_then_the_built_in_roster() {
+    let folder = Folder::new();
+    ["hard", "ada", "libbo", "bo"]
+        .iter()
+        .for_each(|name| folder.copy(&plugins::student(), &format!("plugins/{name}.so")));
+    folder.list("ada", "library = 'bundled:easy'");
+    folder.list("easy", "library = 'plugins/bo'");
+    let list = folder.json("list");
+    let sources = ["easy", "hard", "ada", "bo"]
+        .map(|name| &find(&list["strategies"], "name", name)["source"]);
+    assert_eq!(sources, ["plugins/bo", "bundled:hard", "bundled:easy", "plugins/bo.so"]);
+    let warnings = folder.run("list").stderr;
+    assert_eq!(warnings.lines().count(), 4);
+    assert_contains(
+        warnings,
+        "two strategies are named \"hard\": using bundled:hard, not plugins/hard.so",
+    );
+}
+
+#[test]
+fn the_roster_is_found_by_flag_then_variable_then_folder() {
+    let folder = Folder::new();
+    for (file, name) in
+        [("strategies.toml", "nearest"), ("a/variable.toml", "variable"), ("a/flag.toml", "flag")]
+    {
+        folder.write(file, format!("strategies.{name}.library = 'bundled:easy'"));
+    }
+    let found = |flag: &str, variable: &str| {
+        let tt = folder
+            .command(&format!("list --format json {flag}"))
+            .env("TT_CONFIG", variable)
+            .current_dir(folder.path("a"))
+            .spawn();
+        added_names(&serde_json::from_str(&folder.finish(tt.unwrap()).stdout).unwrap()).concat()
+    };
+    assert_eq!(
+        [found("--config flag.toml", "variable.toml"), found("", "variable.toml"), found("", "")],
+        ["flag", "variable", "nearest"]
+    );
+}
+
+#[test]
+fn a_broken_entry_troubles_only_the_commands_that_need_it() {
+    let folder = Folder::new();
+    folder.write("plugins/ada.so", "");
+    assert_contains(folder.ok("list"), "does not load: the library plugins/ada.so is truncated");
+    assert_eq!(folder.run("tournament easy hard").stderr, "");
+    assert_eq!(folder.json("tournament --games 2")["faults"][0]["kind"], json!("load"));
+}
+
+#[test]
+fn replacing_a_library_during_a_run_changes_nothing() {
+    let folder = Folder::new();
+    folder.copy(&plugins::misbehaving(), "bot.so");
+    folder.list("bot", "library = 'bot'\noptions = { sin = 'exit', after = '5 1 9' }");
+    let run = "tournament bot easy --games 60000 --max-faults 1000 --seed 1";
+    let expected = folder.ok(run);
+    let tt = folder.command(&format!("{run} --log run.jsonl")).spawn().unwrap();
+    crate::support::wait_until(|| folder.path("run.jsonl").exists());
+    folder.write("bot.so", "gone");
+    assert_eq!(folder.finish(tt).stdout, expected);
+}

@@ -1,0 +1,34 @@
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::terminal::Terminal;
+use crate::support::{Folder, assert_contains, signal};
+
+#[test]
+fn a_position_its_best_move_and_every_moves_value() {
+    let folder = Folder::new();
+    insta::assert_snapshot!(folder.ok("solve '1 5 9' --each"));
+    assert_eq!(
+        folder.json("solve '1 4 2 5'"),
+        json!({ "version": 1, "board": "3x3k3", "moves": [1, 4, 2, 5], "value": "x", "best_move": 3 })
+    );
+    let over = folder.json("solve 1 4 2 5 3 --each");
+    assert_eq!(json!([over["value"], over["best_move"], over["each"]]), json!(["x", null, []]));
+    assert_eq!(folder.json("solve --board 6x4k4 --memory 8MiB")["value"], "draw");
+}
+
+#[test]
+fn running_out_of_time_or_patience_is_unknown_and_never_a_guess() {
+    let folder = Folder::new();
+    let result = folder.json("solve --board 20x20k7 --time 50ms --each");
+    assert_eq!(
+        json!([result["value"], result["best_move"], result["each"][399]["value"]]),
+        json!(["unknown", null, "unknown"])
+    );
+
+    let mut terminal = Terminal::open(&folder, "solve --board 15x15k5");
+    terminal.shows("positions in");
+    signal(terminal.id(), Signal::INT);
+    assert_eq!(terminal.ends_restored(), 0);
+    assert_contains(terminal.shows("The value is"), "unknown: interrupted");
+}

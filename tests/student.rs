@@ -1,0 +1,152 @@
+//! A student's whole way, with a copy of `tt` that is far from any checkout.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Folder, assert_contains, find, items};
+
+fn shell(folder: &Folder, script: &str) -> String {
+    let output = Command::new("sh")
+        .args(["-ec", script])
+        .env_remove("CARGO_TARGET_DIR")
+        .env("CARGO_NET_OFFLINE", "true")
+        .current_dir(folder.path("."))
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{script}\n{text}");
+    text
+}
+
+fn assert_plays_when_dropped_in(folder: &Folder, library: &str) {
+    let class = Folder::new();
+    class.copy(
+        &folder.path(&format!("{library}.{}", std::env::consts::DLL_EXTENSION)),
+        "plugins/libada.so",
+    );
+    let report = class.json("tournament --games 10");
+    assert_eq!(
+        (items(&report["standings"]).len(), &find(&report["standings"], "name", "ada")["forfeits"]),
+        (6, &json!(0))
+    );
+}
+
+#[test]
+fn the_tutorial_leads_from_tt_new_to_an_unbeatable_strategy() {
+    let tutorial = include_str!("../docs/tutorial.md");
+    let steps: Vec<&str> = tutorial
+        .split("```rust\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap())
+        .collect();
+    let folder = Folder::new();
+    folder.ok("new mybot");
+    let tested = shell(&folder, "cd mybot && cargo test");
+    assert!(tested.contains("1 passed") && !tested.contains("warning"), "{tested}");
+
+    let mut audits = vec![folder.check("mybot").1.remove(0)];
+    let mut reports = folder.run("check mybot").stdout;
+    for step in steps {
+        folder.write("mybot/src/lib.rs", step);
+        let run = folder.run("check mybot --time off --move-time 20s");
+        assert_eq!(run.stderr, "");
+        reports += &run.stdout;
+        audits.push(folder.check("mybot --time off --move-time 20s").1.remove(0));
+    }
+    let verdicts: Vec<_> = audits
+        .iter()
+        .map(|audit| json!([audit["unbeatable"], audit["blunders"][0]["kind"]]))
+        .collect();
+    assert_eq!(
+        verdicts,
+        [json!([false, "missed_block"]), json!([false, "allowed_fork"]), json!([true, null])]
+    );
+    for quoted in tutorial.split("```text\n").skip(1) {
+        assert_contains(&reports, quoted.split("```").next().unwrap());
+    }
+    assert_plays_when_dropped_in(&folder, "mybot/target/release/libmybot");
+}
+
+#[test]
+fn the_same_way_in_c() {
+    let folder = Folder::new();
+    let instructions = folder.ok("new cbot --lang C");
+    assert_eq!(
+        shell(&folder, instructions.lines().find(|line| line.starts_with("  cc ")).unwrap()),
+        ""
+    );
+    let before = folder.check("cbot").1.remove(0);
+    folder.write(
+        "cbot/cbot.c",
+        folder.read("cbot/cbot.c").replace(
+            "/* Your ideas go here. */",
+            "if (tt_mark_at(position, 1) == TT_NOBODY) return 1;",
+        ),
+    );
+    assert!(!shell(&folder, "make -B -C cbot").contains("warning"));
+    let after = folder.check("cbot").1.remove(0);
+    assert_eq!(json!([before["exact"], after["exact"], after["faults"]]), json!([true, true, []]));
+    assert_ne!(before["blunder_positions"], after["blunder_positions"]);
+    assert_plays_when_dropped_in(&folder, "cbot/libcbot");
+}
+
+#[test]
+fn submitted_crates_are_built_and_one_that_does_not_compile_is_out() {
+    let folder = Folder::new();
+    folder.ok("new bot");
+    shell(
+        &folder,
+        "mkdir submissions && for name in ada bo cheat; do cp -R bot submissions/$name; done",
+    );
+    folder.write("strategies.toml", "crate_dirs = ['submissions']");
+    folder.write("submissions/bo/src/lib.rs", "fn f() -> u8 { \"one\" }");
+    folder.write("submissions/cheat/src/lib.rs", "pub use tt_engine::analysis::Solver;");
+    let report = folder.json("tournament --games 2");
+    assert_eq!(find(&report["standings"], "name", "ada")["forfeits"], 0);
+    assert_contains(
+        &find(&report["disqualified"], "name", "bo")["reason"],
+        "does not compile: error[E0308]: mismatched types",
+    );
+    assert_contains(&find(&report["disqualified"], "name", "cheat")["reason"], "unresolved import");
+    assert_contains(
+        folder.refused("check bo"),
+        "error[E0308]: mismatched types\n --> src/lib.rs:1:16\n",
+    );
+}
+
+#[test]
+fn tt_new_keeps_the_roster_as_it_was_written_and_overwrites_nothing() {
+    let rosters = [
+        "# My class\nplugin_dirs = []  # none yet\n\n[strategies.ada]\nlibrary = 'ada'\n# library = 'old'\n",
+        "# only a comment",
+        "[Strategies.ada]\r\nlibrary = 'ada'\r\n",
+    ];
+    for roster in rosters {
+        let folder = Folder::new();
+        folder.write("strategies.toml", roster);
+        folder.write("week1/taken/notes.txt", "mine");
+        let new = |name: &str| {
+            folder
+                .finish(
+                    folder
+                        .command(&format!("new {name} --lang c"))
+                        .current_dir(folder.path("week1"))
+                        .spawn()
+                        .unwrap(),
+                )
+                .status
+        };
+        assert_eq!([new("taken"), new("mybot"), new("mybot")], [2, 0, 2]);
+        assert!(
+            folder.read("strategies.toml").starts_with(roster),
+            "{}",
+            folder.read("strategies.toml")
+        );
+        assert_eq!(
+            find(&folder.json("list")["strategies"], "name", "mybot")["source"],
+            "week1/mybot/mybot"
+        );
+        assert_eq!(folder.read("week1/taken/notes.txt"), "mine");
+    }
+}
