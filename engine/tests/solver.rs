@@ -117,3 +117,23 @@ fn giving_up_leaves_nothing_false_behind() {
     assert_eq!(solver.solve(&board, &mut |_| true), None);
     assert_eq!(solver.solve(&board, &mut |_| false).unwrap().outcome, Outcome::Draw);
 }
+
+/// Uses the solver only for X's moves, so that the rules alone decide whether they win.
+#[test]
+fn its_win_on_6x5_holds_against_every_defence() {
+    fn attack(board: &Board, solver: &mut Solver, seen: &mut Known) {
+        let next = board.after(solver.solve(board, &mut |_| false).unwrap().best_move.unwrap());
+        if next.outcome() == Some(Outcome::Win(Mark::X))
+            || seen.insert(next.key(), Outcome::Win(Mark::X)).is_some()
+        {
+            return;
+        }
+        assert!(next.outcome().is_none() && next.winning_squares(Mark::O).is_empty(), "{next:?}");
+        let threats = next.winning_squares(Mark::X);
+        let defences = if threats.is_empty() { next.open_squares() } else { threats.iter() };
+        defences.for_each(|square| attack(&next.after(square), solver, seen));
+    }
+    let (board, mut seen) = (Board::new("6x5k4".parse().unwrap()), Known::new());
+    attack(&board, &mut Solver::new(board.rules(), 64 << 20), &mut seen);
+    assert!(seen.len() > 1000, "{}", seen.len());
+}

@@ -105,10 +105,7 @@ impl Page<'_> {
         let title =
             paragraph("", &format!("{} {moves}", styled(BOLD, format!("{which} as {side}:"))));
         if let Some(failure) = &loss.fault {
-            return format!(
-                "{title}{}",
-                paragraph("  ", &format!("It then forfeits by {failure}"))
-            );
+            return format!("{title}  It then forfeits.\n    {failure}\n");
         }
         let game = self.position(&loss.moves);
         let end = format!(
@@ -150,16 +147,8 @@ impl Page<'_> {
         for seen in &self.audit.faults {
             let (failure, moves) = (&seen.fault.failure, &seen.fault.moves);
             let reach = if seen.reachable { "reached in play" } else { "not reached in play" };
-            text += &format!(
-                "\n{}",
-                paragraph(
-                    "  ",
-                    &format!(
-                        "{} ({reach}), {failure}",
-                        words::sentence(words::after(moves)).trim_end_matches('.')
-                    )
-                )
-            );
+            let place = words::sentence(format!("{}, {reach}", words::after(moves)));
+            text += &format!("\n{}    {failure}\n", paragraph("  ", &place));
             text += &printed(seen);
             let position = self.position(moves);
             if !drawn.contains(&failure.kind) && position.outcome().is_none() {

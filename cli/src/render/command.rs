@@ -7,12 +7,7 @@ use crate::args::Global;
 
 /// `tt` and these words, quoted for a shell.
 pub fn command_line(words: &[String]) -> String {
-    let quoted = words.iter().map(|word| match word {
-        moves if moves.contains(' ') && moves.chars().all(|c| c == ' ' || c.is_ascii_digit()) => {
-            format!("\"{moves}\"")
-        }
-        word => printable(&shlex::try_quote(word).unwrap_or_default()),
-    });
+    let quoted = words.iter().map(|word| printable(&shlex::try_quote(word).unwrap_or_default()));
     format!("tt {}", quoted.collect::<Vec<_>>().join(" "))
 }
 
@@ -35,9 +30,11 @@ impl PlayCommand {
             words.extend(["--board".to_owned(), rules.to_string()]);
         }
         words.extend(["--as".to_owned(), side.to_string().to_lowercase()]);
-        if !moves.is_empty() {
-            words.extend(["--from".to_owned(), MoveList(moves).to_string()]);
-        }
-        command_line(&words)
+        let from = if moves.is_empty() {
+            String::new()
+        } else {
+            format!(" --from \"{}\"", MoveList(moves))
+        };
+        command_line(&words) + &from
     }
 }

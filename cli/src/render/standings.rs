@@ -1,6 +1,8 @@
 //! A tournament's report as text, and as CSV.
 
-use tt_engine::host::FaultKind;
+use std::collections::HashSet;
+
+use tt_engine::host::{Fault, FaultKind};
 use tt_engine::tournament::{DISTINCT_CAP, Exclusion, Figure, Report};
 
 use super::cross_table::CrossTable;
@@ -126,18 +128,15 @@ fn exclusions(title: &str, exclusions: &[Exclusion]) -> Option<String> {
 
 /// One of each kind for each strategy. Load faults are told with the disqualifications.
 fn faults(report: &Report) -> Option<String> {
-    let mut told = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let firsts = report.faults.iter().filter(|fault| {
-        fault.failure.kind != FaultKind::Load && told.insert((&fault.strategy, fault.failure.kind))
+        fault.failure.kind != FaultKind::Load && seen.insert((&fault.strategy, fault.failure.kind))
     });
-    let lines: String = firsts
-        .map(|fault| {
-            paragraph(
-                "- ",
-                &format!("{} {}, {}", fault.strategy, words::after(&fault.moves), fault.failure),
-            )
-        })
-        .collect();
+    let told = |fault: &Fault| {
+        let place = paragraph("- ", &format!("{} {}", fault.strategy, words::after(&fault.moves)));
+        format!("{place}    {}\n", fault.failure)
+    };
+    let lines: String = firsts.map(told).collect();
     (!lines.is_empty())
         .then(|| format!("{}\n{lines}", styled(BOLD, "Faults, the first of each kind:")))
 }

@@ -12,7 +12,7 @@ use crate::game::{Board, Mark, Outcome, Rules, Square, SquareSet};
 use crate::host::Cancel;
 
 const TABLE_BYTES: u64 = 64 << 20;
-/// Positions times lines that a first look may search: a few milliseconds.
+/// Positions times lines times words that a first look may search: a few milliseconds.
 const FIRST_LOOK: u64 = 200_000;
 
 /// How a game ends for one side if both play their best.
@@ -57,7 +57,8 @@ impl Judge {
     pub fn new(rules: Rules) -> Judge {
         Judge {
             solver: Solver::new(rules, TABLE_BYTES),
-            first_look: FIRST_LOOK / (rules.lines().len() as u64).max(25),
+            first_look: FIRST_LOOK
+                / (rules.lines().len() * rules.square_count().div_ceil(64)).max(25) as u64,
         }
     }
 

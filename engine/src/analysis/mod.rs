@@ -3,6 +3,7 @@
 mod audit;
 mod blunder;
 mod diagnosis;
+mod endgame;
 mod findings;
 mod judge;
 mod odds;

@@ -1,26 +1,25 @@
 //! The audit of a strategy that cannot be known exactly: many games, and many set-up positions.
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IteratorRandom, SliceRandom};
-use rand::{RngExt, SeedableRng};
 
-use super::Value;
 use super::findings::{Findings, Reach};
 use super::perfect::PERFECT;
 use super::reply::ask_all;
+use super::{Value, endgame};
 use crate::game::{Board, Mark, Outcome, Rules, Square};
 use crate::host::{Batch, Cancel, DiceKey, Mode, Player, Seed, Stop};
 use crate::strategy::Ending;
 
-/// Each round has two games on each side and three set-up positions.
+/// Each round has some set-up positions, and two games on each side.
 const ROUNDS_ON_3X3: u32 = 1600;
 /// On other boards, this many divided by the number of squares: games are longer there.
 const ROUND_SQUARES: u32 = 3200;
-const POSITIONS_PER_ROUND: u32 = 3;
+/// A round has a set-up position for every so many squares. On 3x3 that gets through them all.
+const SQUARES_PER_POSITION: usize = 3;
 /// Rounds are played together, but few compared with those done, so little is lost if time runs out.
 const DONE_PER_STEP: u32 = 4;
-/// A set-up position on a larger board is up to this many moves from the end of a game.
-const MOST_MOVES_BACK: usize = 12;
 
 /// Games against random moves, as X and as O.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,26 +80,27 @@ impl<'a> Sampler<'a> {
         while done < rounds && !self.findings.keeps_dying() {
             let step = if self.player.is_sequential() { 1 } else { 1 + done / DONE_PER_STEP };
             let these = done..rounds.min(done + step);
-            for side in Mark::BOTH {
-                for opponent in [Opponent::Random, Opponent::Punishing] {
-                    self.play_games(side, opponent, these.len())?;
-                }
-            }
             // A learner may rely on seeing every game from its start to its end.
             if !self.player.remembers() {
                 let mut boards = Vec::new();
-                for _ in 0..these.len() as u32 * POSITIONS_PER_ROUND {
+                for _ in 0..these.len() * self.rules.square_count() / SQUARES_PER_POSITION {
                     boards.extend(if self.rules.is_3x3() {
                         every_position
                             .pop()
                             .and_then(|moves| Board::from_moves(self.rules, moves).ok())
                     } else {
-                        self.late_position()
+                        self.check_cancel()?;
+                        endgame::settled(self.rules, &mut self.chance, &mut self.findings.judge)
                     });
                 }
                 boards.sort_by_key(|board: &Board| board.moves().len());
                 for alike in boards.chunk_by_mut(|a, b| a.moves().len() == b.moves().len()) {
                     self.ask(alike.iter_mut().collect(), Reach::SetUp)?;
+                }
+            }
+            for side in Mark::BOTH {
+                for opponent in [Opponent::Random, Opponent::Punishing] {
+                    self.play_games(side, opponent, these.len())?;
                 }
             }
             done = these.end;
@@ -190,25 +190,5 @@ impl<'a> Sampler<'a> {
             squares.extend(board.open_squares());
         }
         Ok(squares.into_iter().choose(&mut self.chance).expect("a live game has moves"))
-    }
-
-    /// A position that the solver can settle, from near the end of a random game in which both
-    /// sides block.
-    fn late_position(&mut self) -> Option<Board> {
-        let mut game = Board::new(self.rules);
-        while game.outcome().is_none() {
-            let urgent =
-                [game.to_move(), game.to_move().opponent()].map(|side| game.winning_squares(side));
-            let squares = urgent
-                .iter()
-                .find(|squares| !squares.is_empty())
-                .map_or(game.open_squares(), |squares| squares.iter());
-            game.play(squares.choose(&mut self.chance)?).ok()?;
-        }
-        let most_back = self.chance.random_range(1..=MOST_MOVES_BACK);
-        let mut earlier = (1..=most_back)
-            .rev()
-            .map(|back| game.rewound_to(game.moves().len().saturating_sub(back)));
-        earlier.find(|board| !(self.cancel)() && self.findings.judge.outcome(board).is_some())
     }
 }

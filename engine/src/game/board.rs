@@ -1,6 +1,5 @@
 use std::fmt;
 
-use super::square_set::bit;
 use super::{IllegalMove, Line, Mark, Outcome, Rules, Square, SquareSet, Squares};
 
 /// The longest unfinished game on 3x3.
@@ -182,9 +181,9 @@ impl Board {
             // Unrolled and in registers: this runs before every move of every 3x3 tournament.
             let mut words = [0; 2];
             for ply in 0..SHORT_GAME {
-                let Some(&square) = moves.get(ply) else { break };
-                self.moves[ply] = square;
-                words[ply % 2] |= bit(square);
+                let Some(index) = moves.get(ply).map(|square| square.index() % 64) else { break };
+                self.moves[ply] = Square::from_index(index);
+                words[ply % 2] |= 1 << index;
             }
             [self.marks[0].0[0], self.marks[1].0[0]] = words;
         } else {

@@ -10,8 +10,6 @@ use crate::game::{Board, Mark, Outcome, Rules, Square};
 const INFINITE: u32 = Numbers::INFINITE;
 /// With more marks than this, mirror images are too rare to be worth the search for them.
 const SYMMETRIC_MARKS: usize = 6;
-/// Positions between two calls of `give_up`.
-const POLL_INTERVAL: u64 = 256;
 
 /// A move is kept on until it looks this many times dearer than the next best.
 const PATIENCE: u32 = 8;
@@ -41,6 +39,9 @@ struct Verdict {
 }
 
 impl<const N: usize> Search<N> {
+    /// Positions between two calls of `give_up`. Each takes far longer on a large board.
+    const POLL_INTERVAL: u64 = if N == 1 { 64 } else { 4 };
+
     pub fn new(rules: Rules, memory_bytes: u64) -> Search<N> {
         Search {
             table: Table::new(memory_bytes),
@@ -115,7 +116,7 @@ impl<const N: usize> Search<N> {
         give_up: GiveUp<'_>,
     ) -> Result<Numbers, GaveUp> {
         self.positions += 1;
-        if self.positions.is_multiple_of(POLL_INTERVAL) && give_up(self.positions) {
+        if self.positions.is_multiple_of(Self::POLL_INTERVAL) && give_up(self.positions) {
             return Err(GaveUp);
         }
         let player_attacks = frame.position.attacker_moves;
