@@ -128,7 +128,8 @@ impl Audit {
 
         let mut player = Player::new(Arc::clone(contender));
         if sampled_because.is_some() {
-            let is_over = || cancel() || started.elapsed() > time;
+            // The last tenth is for working out the examples.
+            let is_over = || cancel() || started.elapsed() > time * 9 / 10;
             let mut sampler = Sampler::new(&mut player, &mut findings, seed, &is_over);
             match sampler.run() {
                 Err(stop) if stop != Stop::Cancelled || cancel() => {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{IllegalMove, Line, Mark, Outcome, Rules, Square, SquareSet, Squares};
+use super::{IllegalMove, Line, Mark, Outcome, Rules, Square, SquareSet, Squares, place};
 
 /// The longest unfinished game on 3x3.
 const SHORT_GAME: usize = 8;
@@ -132,7 +132,9 @@ impl Board {
             Mark::X => (x, o),
             Mark::O => (o, x),
         };
-        self.outcome = self.rules.place(&mut mover.0, &waiting.0, self.move_count, square)?;
+        let (rules, marks) = (self.rules, (&mut mover.0[..], &waiting.0[..]));
+        let wins = |marks: &[u64], square| rules.completes_line(marks, square);
+        self.outcome = place((square, rules.square_count()), marks, self.move_count, wins)?;
         self.moves[self.move_count] = square;
         self.move_count += 1;
         Ok(())

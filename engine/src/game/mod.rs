@@ -12,6 +12,7 @@ pub use board::Board;
 pub use line::Line;
 pub use mark::{Mark, Outcome};
 pub use notation::{MoveList, NotationError};
+pub(crate) use rules::place;
 pub use rules::{IllegalMove, Rules, RulesError};
 pub use square::Square;
 pub use square_set::{SquareSet, Squares};

@@ -143,34 +143,11 @@ impl Rules {
         (self.width(), self.height(), self.line_length())
     }
 
-    /// The one check that every move passes, on a [`Board`](super::Board) or in a tournament.
-    /// `mover` and `waiting` are the two sides' squares, as bits, after `ply` moves of a live game.
-    #[inline(always)]
-    pub(crate) fn place(
-        self,
-        mover: &mut [u64],
-        waiting: &[u64],
-        ply: usize,
-        square: Square,
-    ) -> Result<Option<Outcome>, IllegalMove> {
-        if !self.contains(square) {
-            return Err(IllegalMove::OffBoard { square, square_count: self.square_count() });
-        }
-        let (mark, word) = (Mark::to_move_after(ply), square.index() / 64);
-        if (mover[word] | waiting[word]) & bit(square) != 0 {
-            let by = if has(mover, square) { mark } else { mark.opponent() };
-            return Err(IllegalMove::Taken { square, by });
-        }
-        mover[word] |= bit(square);
-        let wins = match self.0.has_line.get(mover[0] as usize) {
-            Some(&has_line) => has_line,
-            None => self.completes_line(mover, square),
-        };
-        Ok(if wins {
-            Some(Outcome::Win(mark))
-        } else {
-            (ply + 1 == self.square_count()).then_some(Outcome::Draw)
-        })
+    /// On the smallest boards: for every set of marks, whether it holds a line.
+    #[allow(dead_code, reason = "only the referee uses it")]
+    #[inline]
+    pub(crate) fn line_table(self) -> Option<&'static [bool]> {
+        Some(self.0.has_line.as_slice()).filter(|table| !table.is_empty())
     }
 
     /// Whether `marks`, with `square` added, hold a line through `square`.
@@ -192,6 +169,30 @@ impl Rules {
         let is_marked = |other| other == square || has(marks, other);
         self.lines_through(square).iter().any(|line| line.squares().all(is_marked))
     }
+}
+
+/// The one check that every move passes, on a [`Board`](super::Board) or in a tournament.
+/// `mover` and `waiting` are the two sides' squares, as bits, after `ply` moves of a live game.
+/// `wins` is asked about the mover's squares once they include the new one.
+#[inline(always)]
+pub(crate) fn place(
+    (square, square_count): (Square, usize),
+    (mover, waiting): (&mut [u64], &[u64]),
+    ply: usize,
+    wins: impl Fn(&[u64], Square) -> bool,
+) -> Result<Option<Outcome>, IllegalMove> {
+    if square.index() >= square_count {
+        return Err(IllegalMove::OffBoard { square, square_count });
+    }
+    let mark = Mark::to_move_after(ply);
+    let word = if mover.len() == 1 { 0 } else { square.index() / 64 };
+    if (mover[word] | waiting[word]) & bit(square) != 0 {
+        let by = if has(mover, square) { mark } else { mark.opponent() };
+        return Err(IllegalMove::Taken { square, by });
+    }
+    mover[word] |= bit(square);
+    let otherwise = (ply + 1 == square_count).then_some(Outcome::Draw);
+    Ok(std::hint::select_unpredictable(wins(mover, square), Some(Outcome::Win(mark)), otherwise))
 }
 
 impl Geometry {

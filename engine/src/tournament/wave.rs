@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::game::{Pair, sides};
 use super::schedule::opening;
 use super::{Forfeit, Game, Plan};
-use crate::game::{Mark, Outcome, Rules, Square};
+use crate::game::{IllegalMove, Mark, Outcome, Rules, Square, place};
 use crate::host::{
     Answer, Answers, Batch, Cancel, DiceKey, Failure, FaultKind, Mode, Player, Seed, Stop,
 };
@@ -64,37 +64,29 @@ impl Wave {
         self.ends[index].outcome.expect("a wave is played to its end")
     }
 
-    /// Plays each answer in its game. `mover` and `waiting` have `words` words of marks for each game.
+    /// Plays each answer in its game, up to the first that is illegal, whose place it returns.
+    /// `mover` and `waiting` have `words` words of marks for each game.
     #[inline(always)]
     fn apply(
         &mut self,
-        rules: Rules,
-        words: usize,
         ply: usize,
-        (mover, waiting): (&mut [u64], &[u64]),
-        games: &[u32],
-        answers: &[Answer],
-    ) {
+        (mover, waiting, words): (&mut [u64], &[u64], usize),
+        (games, answers): (&[u32], &[Answer]),
+        wins: impl Fn(&[u64], Square) -> bool + Copy,
+    ) -> Option<(usize, IllegalMove)> {
         let (stride, moves, ends) = (self.stride, &mut self.moves[ply..], &mut self.ends[..]);
-        let mut illegal_moves = Vec::new();
-        for (&index, answer) in games.iter().zip(answers) {
+        let (mover, waiting) = (&mut mover[..ends.len() * words], &waiting[..ends.len() * words]);
+        for (place_in_batch, (&index, answer)) in games.iter().zip(answers).enumerate() {
             let (index, square) = (index as usize, answer.square());
-            match rules.place(
-                &mut mover[index * words..][..words],
-                &waiting[index * words..][..words],
-                ply,
-                square,
-            ) {
-                Ok(outcome) => {
-                    moves[index * stride] = square;
-                    ends[index] = End { length: ply as u16 + 1, outcome };
-                }
-                Err(illegal) => illegal_moves.push((index, *answer, illegal)),
+            let end = &mut ends[index];
+            let marks = (&mut mover[index * words..][..words], &waiting[index * words..][..words]);
+            match place((square, stride), marks, ply, wins) {
+                Ok(outcome) => *end = End { length: ply as u16 + 1, outcome },
+                Err(illegal) => return Some((place_in_batch, illegal)),
             }
+            moves[index * stride] = square;
         }
-        for (index, answer, illegal) in illegal_moves {
-            self.forfeit(index, Mark::to_move_after(ply), answer.fault(illegal));
-        }
+        None
     }
 
     fn forfeit(&mut self, index: usize, side: Mark, failure: Failure) {
@@ -273,13 +265,21 @@ impl Referee {
     ) -> usize {
         let (rules, words, side) = (self.rules, self.words(), Mark::to_move_after(ply));
         let [x, o] = self.marks.each_mut().map(Vec::as_mut_slice);
-        let marks = if side == Mark::X { (x, &*o) } else { (o, &*x) };
-        let (live, answers) =
-            (&self.live[positions.clone()], &self.answers.squares[positions.clone()]);
-        match words {
-            // The same call, but compiled for the common case.
-            1 => wave.apply(rules, 1, ply, marks, live, answers),
-            _ => wave.apply(rules, words, ply, marks, live, answers),
+        let (mover, waiting) = if side == Mark::X { (x, &*o) } else { (o, &*x) };
+        let mut rest = positions.clone();
+        loop {
+            let turns = (&self.live[rest.clone()], &self.answers.squares[rest.clone()]);
+            // The same loop twice, so that the one for 3x3 has nothing in it but a table.
+            let stopped = match rules.line_table() {
+                Some(has_line) => wave
+                    .apply(ply, (mover, waiting, 1), turns, |marks, _| has_line[marks[0] as usize]),
+                None => wave.apply(ply, (mover, waiting, words), turns, |marks, square| {
+                    rules.completes_line(marks, square)
+                }),
+            };
+            let Some((at, illegal)) = stopped else { break };
+            wave.forfeit(turns.0[at] as usize, side, turns.1[at].fault(illegal));
+            rest.start += at + 1;
         }
         let (live, ends) = (&mut self.live[..], &wave.ends[..]);
         positions.fold(still_live, |kept, position| {
