@@ -69,6 +69,13 @@ fn the_reports_read_well() {
 }
 
 #[test]
+fn what_c_prints_at_a_fault_is_shown_even_without_a_newline() {
+    let folder = Folder::new();
+    folder.enter("cbot", &plugins::c("broken", "NEGATIVE"), "");
+    assert_eq!(folder.check("cbot").1[0]["faults"][0]["printed"], "no newline");
+}
+
+#[test]
 fn the_suggested_command_sets_up_the_mistake() {
     let folder = with_bug("one_order");
     let report = folder.run("check mybot").stdout;

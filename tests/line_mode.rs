@@ -9,7 +9,7 @@ use crate::support::{Folder, assert_contains, plugins, signal};
 fn a_persons_game_with_every_kind_of_slip() {
     let run = Folder::new().run_typing(
         "play --seed 1",
-        "\u{feff}undo\r\n B2 \r\n5\nfive\n\n10\nHINT\n2\nundo\n2\n4\n6\n7\n8\n3\n1\n9\n",
+        "\u{feff}undo\r\n B2 \r\n5\nfive\n\n10\rHINT\n2\nundo\n2\n4\n6\n7\n8\n3\n1\n9\n",
     );
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert_snapshot!(run.stdout);

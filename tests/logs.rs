@@ -134,6 +134,10 @@ fn no_file_is_overwritten_unasked() {
         assert_eq!(folder.read("notes.txt"), "precious");
     }
     folder.ok("tournament easy hard --log notes.txt --force");
+    let mangled = folder.read("notes.txt").replace('\n', "\r");
+    folder.write("mangled.jsonl", &mangled);
+    assert_contains(folder.refused("tournament --log mangled.jsonl --resume"), "lines must end in");
+    assert_eq!(folder.read("mangled.jsonl"), mangled);
     assert_eq!(folder.games("notes.txt").len(), 100);
 }
 

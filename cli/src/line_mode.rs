@@ -134,7 +134,9 @@ fn read_lines() -> Receiver<String> {
             } else if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
                 stdin.skip_until(b'\n')?;
             }
-            sender.send(String::from_utf8_lossy(&line).into_owned()).map_err(io::Error::other)?;
+            for typed in String::from_utf8_lossy(&line).trim_end().split('\r') {
+                sender.send(typed.to_owned()).map_err(io::Error::other)?;
+            }
         }
     });
     lines

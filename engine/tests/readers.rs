@@ -126,6 +126,7 @@ fn ordinary_variations_read_the_same() {
         format!("\u{feff}{ROSTER}").into_bytes(),
         ROSTER.replace('\n', "\r\n").into_bytes(),
         utf16,
+        ROSTER.replace('\n', "\r").replace(" = ", "\u{a0}= ").into_bytes(),
         shouted.into_bytes(),
     ] {
         let roster =

@@ -52,6 +52,7 @@ fn obey() -> io::Result<()> {
 }
 
 fn reply(mut channel: &UnixStream, reply: &Reply) -> io::Result<()> {
+    os::flush_c_stdout();
     channel.write_all(&wire::encode(reply))
 }
 

@@ -37,7 +37,11 @@ pub(super) fn read_text(path: &Path) -> Result<String, RosterError> {
         return Err(unreadable("it is over the limit of 1 MiB".to_owned()));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
+        (text, _, false) if DeTable::parse(&text).is_ok() => Ok(text.into_owned()),
+        // TOML allows neither a lone CR nor the no-break spaces that come with text from a web page.
+        (text, _, false) => {
+            Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
+        }
         (text, _, true) => {
             let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             let problem = "this is not UTF-8 text; save the file as UTF-8".to_owned();

@@ -26,6 +26,7 @@ pub const NOBODY: u32 = 0;
 
 /// What a plugin offers. All calls come from one thread.
 #[repr(C)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
     /// [`VERSION`] as the plugin knew it.
@@ -59,6 +60,7 @@ pub type Fail = unsafe extern "C" fn(host: *mut c_void, message: *const c_char);
 
 /// What `create` is told.
 #[repr(C)]
+#[non_exhaustive]
 #[derive(Debug)]
 pub struct Setup {
     /// The size of this structure in bytes.
@@ -79,6 +81,7 @@ pub struct Setup {
 
 /// A game so far.
 #[repr(C)]
+#[non_exhaustive]
 #[derive(Debug)]
 pub struct Position {
     /// The size of this structure in bytes.
@@ -97,6 +100,7 @@ pub struct Position {
 
 /// Chance and the clock, for one call of `choose`, on the thread that it was called on.
 #[repr(C)]
+#[non_exhaustive]
 #[derive(Debug)]
 pub struct Turn {
     /// The size of this structure in bytes.
@@ -115,6 +119,7 @@ pub struct Turn {
 
 /// How a game ended.
 #[repr(C)]
+#[non_exhaustive]
 #[derive(Debug)]
 pub struct Ending {
     /// The size of this structure in bytes.

@@ -41,10 +41,16 @@ pub(in crate::host) fn claim_page() -> io::Result<&'static Page> {
     let page = PAGE.get_or_init(|| mapped);
     stdio::dup2_stdin(File::open("/dev/null")?)?;
     stdio::dup2_stdout(stdio::stderr())?;
-    // SAFETY: nothing has used C's stdout yet, and unbuffered mode takes no buffer.
-    unsafe { libc::setvbuf(C_STDOUT, std::ptr::null_mut(), libc::_IONBF, 0) };
+    // SAFETY: nothing has used C's stdout yet, and with a null buffer it makes its own.
+    unsafe { libc::setvbuf(C_STDOUT, std::ptr::null_mut(), libc::_IOLBF, 0) };
     watch_for_exhaustion();
     Ok(page)
+}
+
+/// Sends on what a plugin in C has printed without ending the line.
+pub fn flush_c_stdout() {
+    // SAFETY: C's stdout is open, and locks itself.
+    unsafe { libc::fflush(C_STDOUT) };
 }
 
 /// Limits memory, and with `grants` shuts the process in for good.

@@ -17,7 +17,7 @@ mod system;
 mod system;
 
 pub(super) use child::{Child, Usage, describe_death, set_nonblocking, wait_for};
-pub(super) use inside::{claim_channel, claim_page, restrict};
+pub(super) use inside::{claim_channel, claim_page, flush_c_stdout, restrict};
 pub(super) use shared_page::SharedPage;
 pub(super) use system::{PrivateLibrary, die_with};
 pub use system::{confinement_gap, own_executable};

@@ -90,14 +90,18 @@ impl Reader {
         if !lines.advance()? {
             return Ok(None);
         }
-        let Ok(first) = serde_json::from_slice::<Value>(lines.content()) else {
-            let is_start =
-                lines.text.iter().zip(HEADER_START).all(|(found, expected)| found == expected);
-            return if is_start && !lines.text.ends_with(b"\n") {
-                Ok(None)
-            } else {
-                Err(lines.damaged(not_a_log))
-            };
+        let is_start =
+            lines.text.iter().zip(HEADER_START).all(|(found, expected)| found == expected);
+        let first = match serde_json::from_slice::<Value>(lines.content()) {
+            Ok(first) => first,
+            Err(error) if is_start && error.is_eof() && !lines.text.ends_with(b"\n") => {
+                return Ok(None);
+            }
+            Err(_) if is_start => {
+                return Err(lines
+                    .damaged("the header is not one line of JSON; lines must end in LF or CRLF"));
+            }
+            Err(_) => return Err(lines.damaged(not_a_log)),
         };
         let header = match first["version"].as_u64() {
             Some(VERSION) => Header::deserialize(first)
@@ -301,11 +305,12 @@ impl Lines {
 
     /// Whether this is the last line, and broken in the way that a run's sudden end leaves it.
     fn may_be_torn(&mut self, error: &serde_json::Error) -> Result<bool, LogError> {
+        let is_one_line = !self.content().contains(&b'\r');
         let rest = self
             .file
             .fill_buf()
             .map_err(|reason| LogError::Unreadable { path: self.path.clone(), reason })?;
-        Ok(rest.is_empty() && (error.is_eof() || !self.text.ends_with(b"\n")))
+        Ok(rest.is_empty() && is_one_line && (error.is_eof() || !self.text.ends_with(b"\n")))
     }
 
     fn damaged(&self, problem: &str) -> LogError {
