@@ -96,6 +96,15 @@ fn a_fault_in_a_large_batch_is_pinned_on_its_own_move() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_endless_allocation_is_called_one_even_if_the_clock_runs_out_first() {
+    let folder = Folder::new();
+    folder.enter("bot", &plugins::misbehaving(), "sin = 'fill'");
+    let report = folder.json("tournament bot easy --games 1 --move-time 30ms");
+    assert_eq!(report["faults"][0]["kind"], "memory");
+}
+
+#[test]
 fn a_crash_that_depends_on_state_is_not_missed() {
     let folder = Folder::new();
     folder.enter("bot", &plugins::misbehaving(), "sin = 'tenth_call'");

@@ -67,6 +67,9 @@ impl Strategy for Misbehaving {
             "allocate" => loop {
                 std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 24)));
             },
+            "fill" => loop {
+                std::mem::forget(black_box(vec![1u8; 1 << 20]));
+            },
             "print" => (0..100).for_each(|_| println!("\x1b[2J{}", "chatter ".repeat(100))),
             "stdin" => assert_eq!(std::io::stdin().read(&mut [0; 64]).unwrap(), 0),
             "threads" => {

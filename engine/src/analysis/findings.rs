@@ -131,6 +131,12 @@ impl Findings {
         self.faults.into_iter().map(|seen| seen.0.fault).collect()
     }
 
+    pub fn saw_time(&mut self, moves: &[Square], time: Duration) {
+        if self.slowest.as_ref().is_none_or(|slowest| time > slowest.0) {
+            self.slowest = Some((time, moves.to_vec()));
+        }
+    }
+
     /// Judges a reply, and plays it if it is a move.
     pub fn saw_reply(
         &mut self,
@@ -138,10 +144,8 @@ impl Findings {
         reply: &Reply,
         reach: Reach,
     ) -> Result<Square, Failure> {
-        let (time, side) = (reply.observation.time, board.to_move());
-        if self.slowest.as_ref().is_none_or(|slowest| time > slowest.0) {
-            self.slowest = Some((time, board.moves().to_vec()));
-        }
+        let side = board.to_move();
+        self.saw_time(board.moves(), reply.observation.time);
         if let Ok(answer) = reply.answer
             && self.judges_moves
             && board.is_open(answer.square())

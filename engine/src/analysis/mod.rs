@@ -13,6 +13,7 @@ mod reply;
 mod sampling;
 mod solver;
 mod tree;
+mod witness;
 
 pub use audit::{Audit, AuditError, SideAudit};
 pub use blunder::{Blunder, BlunderKind, Remark, Review, ReviewedMove};

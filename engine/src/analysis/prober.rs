@@ -12,8 +12,9 @@ use super::Chance;
 use super::findings::{Findings, Reach};
 use super::reply::{Reply, ask_all};
 use super::tree::MOST_LINES;
-use crate::game::{Board, Square};
-use crate::host::{Batch, Cancel, Contender, DRAW_CAP, DiceKey, Mode, Observation, Player, Stop};
+use super::witness::Witness;
+use crate::game::Square;
+use crate::host::{Batch, Cancel, Contender, DRAW_CAP, DiceKey, Mode, Player, Stop};
 
 /// Batches grow until they take this long.
 const BATCH_TIME: Duration = Duration::from_millis(50);
@@ -143,21 +144,24 @@ impl<'a> Prober<'a> {
         let root = |position| Branch { position, ticket: 0, products: [1, 1], values: 0..1 };
         let mut branches: Vec<Branch> = (0..positions.len()).rev().map(root).collect();
         let mut tallies = vec![Tally::new(); positions.len()];
+        let rules = self.players[0].contender().rules;
+        let mut witness = Witness::new(rules, positions, reach, findings);
         let (started, mut done) = (Instant::now(), 0.0);
         while !branches.is_empty() {
             let questions = take_questions(&mut branches, self.batch_size);
             let asked = Instant::now();
-            let outcomes = self.ask_twice(positions, &questions, reach, findings)?;
+            let replies = self.ask_twice(&questions, &mut witness)?;
             let is_quick = asked.elapsed() < BATCH_TIME;
             self.batch_size = if is_quick { self.batch_size * 2 } else { self.batch_size / 2 }
                 .clamp(1, LARGEST_BATCH);
 
-            for question in questions[outcomes.len()..].iter().rev() {
+            for question in questions[replies.len()..].iter().rev() {
                 let Question { position, ticket, product } = *question;
                 branches.push(Branch { position, ticket, products: [1, product], values: 0..1 });
             }
-            for (question, (choice, bounds)) in questions.iter().zip(outcomes).rev() {
-                let odds = branch_out(question, &bounds, &mut branches)?;
+            for (question, reply) in questions.iter().zip(&replies).rev() {
+                let choice = witness.legal_move(question.position, reply);
+                let odds = branch_out(question, &reply.observation.bounds, &mut branches)?;
                 done += 1.0 / f64::from(odds) / positions.len() as f64;
                 let tally = &mut tallies[question.position];
                 match tally.binary_search_by_key(&(choice, odds), |entry| (entry.0, entry.1)) {
@@ -177,54 +181,28 @@ impl<'a> Prober<'a> {
         tallies.into_iter().map(|tally| self.intern(tally)).collect()
     }
 
-    /// The move and the bounds of the draws, for the first of the questions at least.
-    #[allow(clippy::type_complexity, reason = "used once")]
+    /// A reply to the first of the questions at least.
     fn ask_twice(
         &mut self,
-        positions: &[Vec<Square>],
         questions: &[Question],
-        reach: Reach,
-        findings: &mut Findings,
-    ) -> Result<Vec<(Option<Square>, Vec<u32>)>, Halt> {
-        let rules = self.players[0].contender().rules;
-        let board_of = |question: &Question| {
-            Board::from_moves(rules, &positions[question.position]).expect("it was played")
-        };
+        witness: &mut Witness<'_>,
+    ) -> Result<Vec<Reply>, Halt> {
+        let positions = witness.positions;
         let replies = self.ask(0, positions, questions.iter())?;
-        let mut outcomes = Vec::new();
-        for (question, reply) in questions.iter().zip(replies) {
-            let choice = findings.saw_reply(&mut board_of(question), &reply, reach);
-            let Observation { used_seed, used_clock, passed_cap, bounds, .. } = reply.observation;
-            let reasons = [
-                (findings.keeps_dying(), Inexact::KeepsDying),
-                (used_seed, Inexact::UsesSeed),
-                (used_clock, Inexact::UsesClock),
-                (passed_cap, Inexact::TooManyDraws),
-            ];
-            if let Some((_, reason)) = reasons.into_iter().find(|reason| reason.0) {
-                return Err(reason.into());
-            }
-            outcomes.push((choice.map_err(|failure| failure.kind), bounds));
-        }
-
+        questions
+            .iter()
+            .zip(&replies)
+            .try_for_each(|(question, reply)| witness.note(question.position, reply))?;
         // A hang or a crash is too slow to repeat.
-        let again = || {
-            questions
-                .iter()
-                .zip(&outcomes)
-                .rev()
-                .filter(|(_, outcome)| !outcome.0.is_err_and(|kind| kind.is_fatal()))
-        };
-        let replies = self.ask(1, positions, again().map(|pair| pair.0))?;
-        for ((question, (choice, bounds)), reply) in again().zip(replies) {
-            let second_choice =
-                reply.play_on(&mut board_of(question)).map_err(|failure| failure.kind);
-            if second_choice != *choice || reply.observation.bounds != *bounds {
-                let _ = findings.saw_reply(&mut board_of(question), &reply, reach);
-                return Err(Inexact::Inconsistent.into());
-            }
+        let again = || questions.iter().zip(&replies).rev().filter(|(_, reply)| !reply.was_fatal());
+        let seconds = self.ask(1, positions, again().map(|pair| pair.0))?;
+        if let Some(((question, _), second)) =
+            again().zip(&seconds).find(|((_, first), second)| !first.agrees_with(second))
+        {
+            witness.note(question.position, second)?;
+            return Err(Inexact::Inconsistent.into());
         }
-        Ok(outcomes.into_iter().map(|(choice, bounds)| (choice.ok(), bounds)).collect())
+        Ok(replies)
     }
 
     fn ask<'q>(

@@ -1,6 +1,6 @@
 //! Asks a player about many positions, for an audit.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::game::{Board, Square};
 use crate::host::{
@@ -26,8 +26,19 @@ pub(super) struct Recipe {
 }
 
 impl Reply {
+    /// Whether two replies make the same draws, and then the same move or kind of fault.
+    pub fn agrees_with(&self, other: &Reply) -> bool {
+        let [mine, theirs] =
+            [self, other].map(|reply| reply.answer.as_ref().map_err(|failure| failure.kind));
+        mine == theirs && self.observation.bounds == other.observation.bounds
+    }
+
     pub fn play_on(&self, board: &mut Board) -> Result<Square, Failure> {
         self.answer.clone()?.play_on(board)
+    }
+
+    pub fn was_fatal(&self) -> bool {
+        self.answer.as_ref().is_err_and(|failure| failure.kind.is_fatal())
     }
 }
 
@@ -55,7 +66,7 @@ pub(super) fn ask_all(
     batch: &Batch,
     cancel: Cancel<'_>,
 ) -> Result<Vec<Reply>, Stop> {
-    let (mut answers, mut failures) = (Answers::default(), HashMap::new());
+    let (mut answers, mut failures) = (Answers::default(), BTreeMap::new());
     player.take_output();
     while let Err(stop) = player.answer(batch, &mut answers, cancel) {
         let Stop::Failed(failure) = stop else { return Err(stop) };

@@ -8,7 +8,6 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use humantime::format_duration;
 
 use super::output::Output;
 use super::stopwatch::Stopwatch;
@@ -34,7 +33,7 @@ pub(super) trait Listener {
         output: &mut Output,
     ) -> Result<Option<Self::Reply>, Stop>;
 
-    /// The reply is not an instant one, and the stopwatch is about to start.
+    /// The reply is not an instant one, and is being timed.
     fn hurry(&mut self) {}
 
     /// Whether the dead worker left word that memory had run out.
@@ -116,6 +115,9 @@ impl Process {
                         "answered before it had read the question",
                     ));
                 }
+                if let Some(timeout) = stopwatch.and_then(|stopwatch| stopwatch.timeout()) {
+                    return Err(Stop::Failed(timeout));
+                }
                 if self.limits.confined {
                     self.child.freeze();
                 }
@@ -133,28 +135,33 @@ impl Process {
             if cancel() {
                 return Err(Stop::Cancelled);
             }
-            let usage = self.child.usage();
-            if usage.threads > MAX_THREADS {
-                return Err(Stop::failed(
-                    FaultKind::Crash,
-                    format!("started over {MAX_THREADS} threads"),
-                ));
+            listener.hurry();
+            self.inspect(&mut stopwatch, limit, now)?;
+        }
+    }
+
+    /// Looks at a worker that is taking its time.
+    fn inspect(
+        &self,
+        stopwatch: &mut Option<Stopwatch>,
+        limit: Option<Duration>,
+        now: Instant,
+    ) -> Result<(), Stop> {
+        let usage = self.child.usage();
+        if usage.threads > MAX_THREADS {
+            return Err(Stop::failed(
+                FaultKind::Crash,
+                format!("started over {MAX_THREADS} threads"),
+            ));
+        }
+        let Some(limit) = limit else { return Ok(()) };
+        let stopwatch = stopwatch.get_or_insert_with(|| Stopwatch::start(limit, now, usage));
+        stopwatch.read(now, usage);
+        match stopwatch.timeout() {
+            Some(timeout) if !stopwatch.is_filling(self.limits.memory_bytes) => {
+                Err(Stop::Failed(timeout))
             }
-            let stopwatch = stopwatch.get_or_insert_with(|| {
-                listener.hurry();
-                Stopwatch::start(now, usage)
-            });
-            if let Some(limit) = limit.filter(|&limit| stopwatch.read(now, usage) > limit) {
-                let state = if stopwatch.asleep() > limit / 2 {
-                    "was asleep or waiting"
-                } else {
-                    "was still computing"
-                };
-                return Err(Stop::failed(
-                    FaultKind::Timeout,
-                    format!("{state} after {}", format_duration(limit)),
-                ));
-            }
+            _ => Ok(()),
         }
     }
 

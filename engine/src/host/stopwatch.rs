@@ -2,40 +2,66 @@
 
 use std::time::{Duration, Instant};
 
+use humantime::format_duration;
+
 use super::os::Usage;
+use super::{Failure, FaultKind};
 
 /// A longer gap between readings means that `tt` itself was held up, or suspended.
 const LONGEST_CREDIBLE_GAP: Duration = Duration::from_millis(50);
+/// How long a worker that is out of time may go on, if it is heading for the memory limit.
+const TIME_TO_FILL_MEMORY: Duration = Duration::from_secs(5);
 
 /// Charges a worker for the time that it computed or slept, not for the time that it waited for a
 /// core, and never for more than has passed.
 pub(super) struct Stopwatch {
-    started: Instant,
-    cpu_at_start: Duration,
-    last_reading: Instant,
+    limit: Duration,
+    first: (Instant, Usage),
+    latest: (Instant, Usage),
     asleep: Duration,
 }
 
 impl Stopwatch {
-    pub fn start(now: Instant, usage: Usage) -> Stopwatch {
-        Stopwatch {
-            started: now,
-            cpu_at_start: usage.cpu,
-            last_reading: now,
-            asleep: Duration::ZERO,
-        }
+    pub fn start(limit: Duration, now: Instant, usage: Usage) -> Stopwatch {
+        Stopwatch { limit, first: (now, usage), latest: (now, usage), asleep: Duration::ZERO }
     }
 
-    pub fn read(&mut self, now: Instant, usage: Usage) -> Duration {
+    pub fn read(&mut self, now: Instant, usage: Usage) {
         if !usage.is_runnable {
-            self.asleep += (now - self.last_reading).min(LONGEST_CREDIBLE_GAP);
+            self.asleep += (now - self.latest.0).min(LONGEST_CREDIBLE_GAP);
         }
-        self.last_reading = now;
-        (usage.cpu.saturating_sub(self.cpu_at_start) + self.asleep).min(now - self.started)
+        // The peak, since a process that has hit the limit takes a while to give it all back and die.
+        let resident_bytes = usage.resident_bytes.max(self.latest.1.resident_bytes);
+        self.latest = (now, Usage { resident_bytes, ..usage });
     }
 
-    pub fn asleep(&self) -> Duration {
-        self.asleep
+    fn charged(&self) -> Duration {
+        (self.latest.1.cpu.saturating_sub(self.first.1.cpu) + self.asleep)
+            .min(self.latest.0 - self.first.0)
+    }
+
+    /// The fault, once the limit has passed.
+    pub fn timeout(&self) -> Option<Failure> {
+        let state = if self.asleep > self.limit / 2 {
+            "was asleep or waiting"
+        } else {
+            "was still computing"
+        };
+        (self.charged() > self.limit).then(|| {
+            Failure::new(
+                FaultKind::Timeout,
+                format!("{state} after {}", format_duration(self.limit)),
+            )
+        })
+    }
+
+    /// Filling memory can take longer than a move. The game is lost either way, but an endless
+    /// allocation should be called one.
+    pub fn is_filling(&self, memory_bytes: u64) -> bool {
+        let (before, now) = (self.first.1.resident_bytes, self.latest.1.resident_bytes);
+        let allowed = self.limit + TIME_TO_FILL_MEMORY;
+        let growth = now.saturating_sub(before) as f64 * allowed.div_duration_f64(self.charged());
+        self.charged() < allowed && before as f64 + growth > memory_bytes as f64
     }
 }
 
@@ -49,12 +75,12 @@ mod tests {
         let usage = |tick| Usage {
             cpu: Duration::from_micros(tick * 100 * cpu_percent),
             is_runnable,
-            threads: 1,
+            ..Usage::default()
         };
-        let mut stopwatch = Stopwatch::start(start, usage(0));
-        let readings = (1..=100)
-            .map(|tick| stopwatch.read(start + Duration::from_millis(tick * 10), usage(tick)));
-        readings.fold(0, |_, charged| charged.as_millis())
+        let mut stopwatch = Stopwatch::start(Duration::MAX, start, usage(0));
+        (1..=100)
+            .for_each(|tick| stopwatch.read(start + Duration::from_millis(tick * 10), usage(tick)));
+        stopwatch.charged().as_millis()
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub struct Lines {
     threats: [i32; 2],
     /// For each square, what a mark there would add to its owner's lines and take from the other's.
     urgency: Vec<Score>,
+    /// Breaks ties: lines have more room to grow in the middle.
+    off_centre: Vec<usize>,
 }
 
 impl Lines {
@@ -26,6 +28,10 @@ impl Lines {
         let free = rules.line_length().saturating_sub(6);
         let worth =
             |marks: usize| (marks as Score).min(1) * 5i32.pow(marks.saturating_sub(free) as u32);
+        let off_centre = |square| {
+            let (column, row) = rules.column_and_row(square);
+            (2 * column + 1).abs_diff(rules.width()) + (2 * row + 1).abs_diff(rules.height())
+        };
         let mut lines = Lines {
             board: Board::new(rules),
             counts: vec![[0; 2]; rules.lines().len()],
@@ -33,6 +39,7 @@ impl Lines {
             totals: [0; 2],
             threats: [0; 2],
             urgency: vec![0; rules.square_count()],
+            off_centre: rules.squares().into_iter().map(off_centre).collect(),
         };
         rules.lines().iter().for_each(|&line| lines.account_for(line, 1));
         board.moves().iter().for_each(|&square| lines.play(square));
@@ -74,7 +81,9 @@ impl Lines {
                 lines.flat_map(Line::squares).filter(|&square| self.board.is_open(square));
             return squares.take(1).collect();
         }
-        let rank = |square: &Square| (-self.urgency[square.index()], *square);
+        let rank = |square: &Square| {
+            (-self.urgency[square.index()], self.off_centre[square.index()], *square)
+        };
         let mut squares: Vec<Square> = self.board.open_squares().collect();
         if squares.len() > most {
             squares.select_nth_unstable_by_key(most, rank);

@@ -30,6 +30,7 @@ pub struct Usage {
     /// Whether any thread has a core, or is waiting for one.
     pub is_runnable: bool,
     pub threads: usize,
+    pub resident_bytes: u64,
 }
 
 type Job = (Command, Sender<io::Result<process::Child>>);

@@ -89,7 +89,13 @@ pub(super) fn usage(pid: Pid) -> Option<Usage> {
         is_runnable: threads.iter().any(is_runnable),
         threads: threads.len(),
         cpu: cpu_time(pid)?,
+        resident_bytes: resident_bytes(pid).unwrap_or(0),
     })
+}
+
+fn resident_bytes(pid: Pid) -> Option<u64> {
+    let sizes = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).ok()?;
+    Some(sizes.split(' ').nth(1)?.parse::<u64>().ok()? * rustix::param::page_size() as u64)
 }
 
 fn cpu_time(pid: Pid) -> Option<Duration> {
