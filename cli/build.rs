@@ -23,20 +23,31 @@ fn main() {
     }
 
     let rlib = out.join("libtt_engine.rlib");
-    finish(rustc(&engine, "tt_engine", "rlib", &rlib).spawn());
-    let mut code = String::from("pub static LIBRARIES: tt_engine::host::Bundle = &[\n");
+    assert!(
+        succeeds(rustc(&engine, "tt_engine", "rlib", &rlib).spawn()),
+        "the engine failed to build"
+    );
     let builds = STRATEGIES.map(|name| {
         let (root, library) = (root_of(name), out.join(format!("{name}.plugin")));
         println!("cargo::rerun-if-changed={}", root.join("src").display());
-        writeln!(code, "({name:?}, include_bytes!({library:?})),").unwrap();
         let mut command = rustc(&root, name, "cdylib", &library);
         command.arg(format!("--remap-path-prefix={}=tt_engine", engine.display()));
-        command
-            .arg(format!("--extern=tt_engine={}", rlib.display()))
-            .args(["-Clto", "-Cstrip=symbols"])
-            .spawn()
+        command.arg(format!("--extern=tt_engine={}", rlib.display()));
+        (name, library, command.args(["-Clto", "-Cstrip=symbols"]).spawn())
     });
-    builds.into_iter().for_each(finish);
+    let mut code = String::from("pub static LIBRARIES: tt_engine::host::Bundle = &[\n");
+    for (name, library, build) in builds {
+        if succeeds(build) {
+            writeln!(code, "({name:?}, include_bytes!({library:?})),").unwrap();
+        } else {
+            // `cargo check` for another system has no linker. A real build would fail at its own link.
+            assert!(is_cross_build(), "the bundled strategy {name} failed to build");
+            println!(
+                "cargo::warning=cannot link {name} for {}, so it is left out",
+                variable("TARGET")
+            );
+        }
+    }
 
     code.push_str("];\npub static ENGINE_SOURCES: &[(&str, &str)] = &[\n");
     for source in sources {
@@ -78,10 +89,17 @@ fn rustc(root: &Path, name: &str, kind: &str, output: &Path) -> Command {
     command.args(["--crate-name", name, "--crate-type", kind, "--target", &variable("TARGET")]);
     command.arg(format!("--remap-path-prefix={}={name}", root.display()));
     command.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    if is_cross_build() {
+        // These may be what makes the linker work.
+        command.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f'));
+    }
     command
 }
 
-fn finish(build: std::io::Result<Child>) {
-    let status = build.and_then(|mut rustc| rustc.wait()).expect("rustc runs");
-    assert!(status.success(), "a bundled strategy failed to build");
+fn is_cross_build() -> bool {
+    variable("TARGET") != variable("HOST")
+}
+
+fn succeeds(build: std::io::Result<Child>) -> bool {
+    build.and_then(|mut rustc| rustc.wait()).expect("rustc runs").success()
 }

@@ -10,7 +10,7 @@ use tt_engine::game::Mark;
 
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 /// Each job has a few workers, and each worker two open files: this many fit in `ulimit -n 1024`.
-const MOST_JOBS: usize = 64;
+const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -81,13 +81,14 @@ pub fn count(text: &str) -> Result<NonZeroU32, String> {
         .map_err(|_| format!("write a whole number from 1 to {}", u32::MAX))
 }
 
+/// No result depends on it, so asking for too many is no error.
 pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text.trim().parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS);
-    jobs.ok_or_else(|| format!("write a whole number from 1 to {MOST_JOBS}"))
+    text.trim()
+        .parse()
+        .map(|jobs| MOST_JOBS.min(jobs))
+        .map_err(|_| "write a whole number from 1 up".to_owned())
 }
 
 pub fn all_cores() -> NonZeroUsize {
-    std::thread::available_parallelism()
-        .unwrap_or(NonZeroUsize::MIN)
-        .min(const { NonZeroUsize::new(MOST_JOBS).unwrap() })
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).min(MOST_JOBS)
 }
