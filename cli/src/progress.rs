@@ -33,7 +33,11 @@ impl Progress {
         self.bar.set_length(total);
         self.bar.set_position(done);
         self.bar.set_message(message());
-        self.reveal.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+        self.reveal.call_once(|| {
+            // What was done before the first update would look like a burst of speed.
+            self.bar.reset_eta();
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        });
     }
 }
 

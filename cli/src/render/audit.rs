@@ -224,7 +224,8 @@ impl Page<'_> {
         row("Loses to its worst enemy", |side| side.worst_case_loss.as_ref().map(words::figure));
         row("Wins against easy", |side| side.wins_vs_easy.as_ref().map(words::figure));
         row("Won against easy", |side| {
-            Some(format!("{} of {}", side.sampled_wins_vs_easy?, side.sampled_games_vs_easy?))
+            let games = side.sampled_games_vs_easy.filter(|&games| games > 0)?;
+            Some(format!("{} of {games}", side.sampled_wins_vs_easy?))
         });
         row("The best possible, never losing", |side| {
             side.best_wins_vs_easy.as_ref().map(words::figure)
