@@ -52,6 +52,8 @@ fn what_an_unconfined_plugin_can_do_a_confined_one_cannot() {
         ("chmod", "secret.txt"),
         ("environment", "SECRET"),
         ("signal", &process),
+        ("thaw_itself", ""),
+        ("thaw_thread", ""),
         ("connect", &port),
         ("fork", ""),
         ("share_memory", ""),
@@ -73,6 +75,7 @@ fn what_an_unconfined_plugin_can_do_a_confined_one_cannot() {
         assert!(folder.read("secret.txt") == "answers" && !folder.path("new.txt").exists());
     }
     assert_contains(traced, "denied");
+    assert_contains(attempt("signal_itself", "", "", "").0, "allowed");
     assert_contains(attempt("exec", "", "", "").0, "denied");
     assert_contains(attempt("exec", "", "", "--unconfined").0, "exited with status 42");
 }

@@ -105,6 +105,15 @@ fn an_endless_allocation_is_called_one_even_if_the_clock_runs_out_first() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn memory_that_is_made_read_only_still_counts() {
+    let folder = Folder::new();
+    folder.enter("bot", &plugins::c("broken", "HOARD"), "");
+    let report = folder.json("tournament bot easy --games 2000 --memory 32MiB --max-faults 1");
+    assert_contains(&report["disqualified"][0]["reason"], "ran out of memory");
+}
+
+#[test]
 fn a_crash_that_depends_on_state_is_not_missed() {
     let folder = Folder::new();
     folder.enter("bot", &plugins::misbehaving(), "sin = 'tenth_call'");

@@ -46,7 +46,7 @@ impl Running {
     pub fn host_over(self, rules: Rules, defaults: Limits) -> Host {
         let limits = Limits {
             move_time: self.move_time.map_or(defaults.move_time, |limit| limit.0),
-            memory_bytes: self.memory.map_or(defaults.memory_bytes, |size| size.as_u64()),
+            memory: self.memory.unwrap_or(defaults.memory),
             confined: defaults.confined && !self.unconfined,
         };
         if let Some(gap) = os::confinement_gap().filter(|_| limits.confined) {

@@ -1,6 +1,8 @@
 /* A plugin that plays the first open square, with one thing wrong that a -D flag chooses. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "tt.h"
@@ -23,6 +25,11 @@ static int32_t choose(void *state, const tt_position *position, const tt_turn *t
     (void)state, (void)turn;
 #ifdef ALLOCATE
     for (;;) *(volatile char *)malloc(1 << 24) = 1;
+#endif
+#ifdef HOARD
+    /* A little on each quick move, made read-only so that the system's limit stops counting it. */
+    char *hoard = mmap(NULL, 1 << 18, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(memset(hoard, 1, 1 << 18), 1 << 18, PROT_READ);
 #endif
 #ifdef NEGATIVE
     printf("no newline");
@@ -51,11 +58,16 @@ static int32_t choose(void *state, const tt_position *position, const tt_turn *t
 #ifndef SIZE
 #define SIZE sizeof(tt_table)
 #endif
+#ifdef HOARD
+#define FLAGS TT_REMEMBERS
+#else
+#define FLAGS 0
+#endif
 #ifdef NO_ENTRY
 #define tt_plugin something_else
 #endif
 
 const tt_table *tt_plugin(void) {
-    static const tt_table table = {.abi_version = VERSION, .size = SIZE, .choose = choose};
+    static const tt_table table = {.abi_version = VERSION, .size = SIZE, .flags = FLAGS, .choose = choose};
     return &table;
 }

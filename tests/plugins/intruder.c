@@ -29,7 +29,10 @@ static int succeeds(const char *deed, const char *target) {
     if (!strcmp(deed, "delete")) return unlink(target) == 0;
     if (!strcmp(deed, "chmod")) return chmod(target, 0600) == 0;
     if (!strcmp(deed, "environment")) return getenv(target) != NULL;
-    if (!strcmp(deed, "signal")) return kill(atoi(target), SIGCONT) == 0;
+    if (!strcmp(deed, "signal")) return kill(atoi(target), SIGURG) == 0;
+    if (!strcmp(deed, "thaw_itself")) return kill(getpid(), SIGCONT) == 0;
+    if (!strcmp(deed, "thaw_thread")) return raise(SIGCONT) == 0;
+    if (!strcmp(deed, "signal_itself")) return kill(getpid(), SIGURG) == 0 && raise(SIGURG) == 0;
     if (!strcmp(deed, "trace")) return ptrace(PTRACE_SEIZE, atoi(target), 0, 0) == 0;
     if (!strcmp(deed, "share_memory")) return mmap(0, 1 << 30, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
     if (!strcmp(deed, "change_limit")) return setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;

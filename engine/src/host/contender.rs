@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -28,14 +29,18 @@ pub struct Limits {
     /// The time for one move, if there is a limit.
     pub move_time: Option<Duration>,
     /// The memory for one worker.
-    pub memory_bytes: u64,
+    pub memory: ByteSize,
     /// Whether workers are shut off from files, the network and other processes.
     pub confined: bool,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { move_time: Some(Duration::from_secs(1)), memory_bytes: 512 << 20, confined: true }
+        Limits {
+            move_time: Some(Duration::from_secs(1)),
+            memory: ByteSize::mib(512),
+            confined: true,
+        }
     }
 }
 
@@ -171,7 +176,7 @@ impl Contender {
         let grants = self.limits.confined.then(|| self.grants.clone());
         Orders {
             referee: std::process::id() as i32,
-            memory_bytes: self.limits.memory_bytes,
+            memory_bytes: self.limits.memory.as_u64(),
             grants,
             role,
         }

@@ -246,7 +246,7 @@ fn info(contender: &Contender) -> String {
         ("timeout_turn", turn),
         ("timeout_match", 0),
         ("time_left", unlimited),
-        ("max_memory", contender.limits.memory_bytes.into()),
+        ("max_memory", contender.limits.memory.as_u64().into()),
         ("game_type", 1),
         ("rule", 0),
         ("line_length", contender.rules.line_length() as u128),

@@ -14,6 +14,10 @@ use super::stopwatch::Stopwatch;
 use super::{Cancel, Contender, FaultKind, Limits, Stop, os, worker};
 
 const MAX_THREADS: usize = 256;
+/// The stack, and the other memory that the system's limit rightly leaves out.
+const UNCOUNTED_MEMORY: ByteSize = ByteSize::mib(16);
+/// A worker that always answers at once is still weighed this often.
+const WEIGHING_INTERVAL: Duration = Duration::from_millis(100);
 const EXIT_TIME: Duration = Duration::from_millis(100);
 const SHORTEST_TICK: Duration = Duration::from_millis(1);
 const LONGEST_TICK: Duration = Duration::from_millis(5);
@@ -50,6 +54,7 @@ pub(super) struct Process {
     printing: Option<PipeReader>,
     inbox: Vec<u8>,
     limits: Limits,
+    last_weighed: Instant,
     pub output: Output,
 }
 
@@ -70,14 +75,14 @@ impl Process {
         }
         command.envs(contender.environment());
         let child = os::Child::spawn(command)?;
-        let (inbox, output) = Default::default();
         Ok(Process {
             child,
             channel,
             printing: Some(printing),
-            inbox,
+            inbox: Vec::new(),
             limits: contender.limits,
-            output,
+            last_weighed: Instant::now(),
+            output: Output::default(),
         })
     }
 
@@ -121,6 +126,9 @@ impl Process {
                 if self.limits.confined {
                     self.child.freeze();
                 }
+                if self.last_weighed.elapsed() > WEIGHING_INTERVAL {
+                    self.weigh()?;
+                }
                 return Ok(reply);
             }
             if !is_open {
@@ -142,27 +150,42 @@ impl Process {
 
     /// Looks at a worker that is taking its time.
     fn inspect(
-        &self,
+        &mut self,
         stopwatch: &mut Option<Stopwatch>,
         limit: Option<Duration>,
         now: Instant,
     ) -> Result<(), Stop> {
-        let usage = self.child.usage();
-        if usage.threads > MAX_THREADS {
-            return Err(Stop::failed(
-                FaultKind::Crash,
-                format!("started over {MAX_THREADS} threads"),
-            ));
-        }
+        let usage = self.weigh()?;
         let Some(limit) = limit else { return Ok(()) };
         let stopwatch = stopwatch.get_or_insert_with(|| Stopwatch::start(limit, now, usage));
         stopwatch.read(now, usage);
         match stopwatch.timeout() {
-            Some(timeout) if !stopwatch.is_filling(self.limits.memory_bytes) => {
+            Some(timeout) if !stopwatch.is_filling(self.limits.memory) => {
                 Err(Stop::Failed(timeout))
             }
             _ => Ok(()),
         }
+    }
+
+    /// The bounds that the system cannot hold a worker to. Its limit on memory overlooks what has
+    /// been filled and then made read-only.
+    fn weigh(&mut self) -> Result<os::Usage, Stop> {
+        self.last_weighed = Instant::now();
+        let usage = self.child.usage();
+        if usage.threads > MAX_THREADS {
+            Err(Stop::failed(FaultKind::Crash, format!("started over {MAX_THREADS} threads")))
+        } else if usage.memory > UNCOUNTED_MEMORY
+            && usage.memory - UNCOUNTED_MEMORY > self.limits.memory
+        {
+            Err(self.out_of_memory())
+        } else {
+            Ok(usage)
+        }
+    }
+
+    fn out_of_memory(&self) -> Stop {
+        let limit = self.limits.memory;
+        Stop::failed(FaultKind::Memory, format!("ran out of memory (the limit is {limit})"))
     }
 
     /// A broken channel shows up when it is next read.
@@ -206,11 +229,7 @@ impl Process {
         if listener.ran_out_of_memory()
             || OUT_OF_MEMORY.iter().any(|words| last_words.contains(words))
         {
-            let limit = ByteSize(self.limits.memory_bytes);
-            return Stop::failed(
-                FaultKind::Memory,
-                format!("ran out of memory (the limit is {limit})"),
-            );
+            return self.out_of_memory();
         }
         let message = match status.map(|status| (status.code(), status.signal())) {
             _ if last_words.contains("has overflowed its stack") => {

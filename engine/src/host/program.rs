@@ -45,7 +45,8 @@ impl Program {
 
     pub fn environment(&self, limits: Limits) -> Vec<(&'static str, OsString)> {
         // Java sizes its heap by the machine's memory, and would not start within the limit.
-        let java = format!("-XX:MaxRAM={} -XX:+UseSerialGC -XX:-UsePerfData", limits.memory_bytes);
+        let java =
+            format!("-XX:MaxRAM={} -XX:+UseSerialGC -XX:-UsePerfData", limits.memory.as_u64());
         let mut variables =
             vec![("JAVA_TOOL_OPTIONS", java.into()), ("PYTHONUNBUFFERED", "1".into())];
         if limits.confined {

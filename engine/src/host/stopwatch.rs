@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
 use humantime::format_duration;
 
 use super::os::Usage;
@@ -16,28 +17,35 @@ const TIME_TO_FILL_MEMORY: Duration = Duration::from_secs(5);
 /// core, and never for more than has passed.
 pub(super) struct Stopwatch {
     limit: Duration,
-    first: (Instant, Usage),
-    latest: (Instant, Usage),
+    first: Reading,
+    latest: Reading,
     asleep: Duration,
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    at: Instant,
+    usage: Usage,
 }
 
 impl Stopwatch {
     pub fn start(limit: Duration, now: Instant, usage: Usage) -> Stopwatch {
-        Stopwatch { limit, first: (now, usage), latest: (now, usage), asleep: Duration::ZERO }
+        let first = Reading { at: now, usage };
+        Stopwatch { limit, first, latest: first, asleep: Duration::ZERO }
     }
 
     pub fn read(&mut self, now: Instant, usage: Usage) {
         if !usage.is_runnable {
-            self.asleep += (now - self.latest.0).min(LONGEST_CREDIBLE_GAP);
+            self.asleep += (now - self.latest.at).min(LONGEST_CREDIBLE_GAP);
         }
         // The peak, since a process that has hit the limit takes a while to give it all back and die.
-        let resident_bytes = usage.resident_bytes.max(self.latest.1.resident_bytes);
-        self.latest = (now, Usage { resident_bytes, ..usage });
+        let memory = usage.memory.max(self.latest.usage.memory);
+        self.latest = Reading { at: now, usage: Usage { memory, ..usage } };
     }
 
     fn charged(&self) -> Duration {
-        (self.latest.1.cpu.saturating_sub(self.first.1.cpu) + self.asleep)
-            .min(self.latest.0 - self.first.0)
+        (self.latest.usage.cpu.saturating_sub(self.first.usage.cpu) + self.asleep)
+            .min(self.latest.at - self.first.at)
     }
 
     /// The fault, once the limit has passed.
@@ -57,11 +65,11 @@ impl Stopwatch {
 
     /// Filling memory can take longer than a move. The game is lost either way, but an endless
     /// allocation should be called one.
-    pub fn is_filling(&self, memory_bytes: u64) -> bool {
-        let (before, now) = (self.first.1.resident_bytes, self.latest.1.resident_bytes);
+    pub fn is_filling(&self, memory_limit: ByteSize) -> bool {
+        let (before, now) = (self.first.usage.memory.as_u64(), self.latest.usage.memory.as_u64());
         let allowed = self.limit + TIME_TO_FILL_MEMORY;
         let growth = now.saturating_sub(before) as f64 * allowed.div_duration_f64(self.charged());
-        self.charged() < allowed && before as f64 + growth > memory_bytes as f64
+        self.charged() < allowed && before as f64 + growth > memory_limit.as_u64() as f64
     }
 }
 

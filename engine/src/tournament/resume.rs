@@ -69,7 +69,7 @@ fn first_change(logged: &Header, now: &Header) -> Option<String> {
                     .move_time
                     .map_or("off".to_owned(), |time| humantime::format_duration(time).to_string()),
             ),
-            ("--memory", format!("{}B", limits.memory_bytes)),
+            ("--memory", format!("{}B", limits.memory.as_u64())),
             ("--unconfined", if limits.confined { "off" } else { "on" }.to_owned()),
         ]
     };

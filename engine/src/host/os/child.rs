@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
@@ -30,7 +31,8 @@ pub struct Usage {
     /// Whether any thread has a core, or is waiting for one.
     pub is_runnable: bool,
     pub threads: usize,
-    pub resident_bytes: u64,
+    /// What it holds in RAM, apart from files.
+    pub memory: ByteSize,
 }
 
 type Job = (Command, Sender<io::Result<process::Child>>);

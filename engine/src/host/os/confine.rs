@@ -142,7 +142,16 @@ fn system_call_filter(
     let no_sly_truncation =
         |flags| Ok(vec![masked(flags, O_TRUNC, 0)?, masked(flags, O_WRONLY, O_WRONLY)?]);
     let no_new_limit = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
-    let itself = [std::process::id() as c_int];
+    // SIGCONT would let a thread thaw its worker, and think in the opponent's time.
+    let to_itself = |signal| {
+        let test = |argument, test, value| {
+            SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
+        };
+        SeccompRule::new(vec![
+            test(0, SeccompCmpOp::Eq, std::process::id().into())?,
+            test(signal, SeccompCmpOp::Ne, SIGCONT as u64)?,
+        ])
+    };
 
     let mut allowed: BTreeMap<c_long, Vec<SeccompRule>> =
         HARMLESS.iter().chain(HARMLESS_HERE).map(|&call| (call, Vec::new())).collect();
@@ -152,8 +161,8 @@ fn system_call_filter(
         (SYS_open, no_sly_truncation(1)?),
         // Threads, but no processes.
         (SYS_clone, vec![masked(0, CLONE_THREAD, CLONE_THREAD)?]),
-        (SYS_kill, one_of(0, &itself)?),
-        (SYS_tgkill, one_of(0, &itself)?),
+        (SYS_kill, vec![to_itself(1)?]),
+        (SYS_tgkill, vec![to_itself(2)?]),
         // Shared anonymous memory, and memory that poses as a stack, would escape the limit.
         (
             SYS_mmap,

@@ -6,6 +6,7 @@ use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, getppid, set_parent_process_death_signal};
 
@@ -89,13 +90,15 @@ pub(super) fn usage(pid: Pid) -> Option<Usage> {
         is_runnable: threads.iter().any(is_runnable),
         threads: threads.len(),
         cpu: cpu_time(pid)?,
-        resident_bytes: resident_bytes(pid).unwrap_or(0),
+        memory: own_memory(pid).unwrap_or_default(),
     })
 }
 
-fn resident_bytes(pid: Pid) -> Option<u64> {
+fn own_memory(pid: Pid) -> Option<ByteSize> {
     let sizes = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).ok()?;
-    Some(sizes.split(' ').nth(1)?.parse::<u64>().ok()? * rustix::param::page_size() as u64)
+    let mut pages = sizes.split(' ').skip(1).map(|pages| pages.parse::<u64>().ok());
+    let (resident, of_files) = (pages.next()??, pages.next()??);
+    Some(ByteSize(resident.saturating_sub(of_files) * rustix::param::page_size() as u64))
 }
 
 fn cpu_time(pid: Pid) -> Option<Duration> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Outcome, Rules, Square};
@@ -39,11 +40,11 @@ impl Header {
         named: &[String],
         entries: Vec<EntryRecord>,
     ) -> Header {
-        let Limits { move_time, memory_bytes, confined } = host.limits;
+        let Limits { move_time, memory, confined } = host.limits;
         let settings = Settings {
             plan,
             move_time_ms: move_time.map(|time| time.as_millis() as u64),
-            memory_bytes,
+            memory_bytes: memory.as_u64(),
             confined,
         };
         Header {
@@ -73,7 +74,7 @@ impl Settings {
     pub fn limits(self) -> Limits {
         Limits {
             move_time: self.move_time_ms.map(Duration::from_millis),
-            memory_bytes: self.memory_bytes,
+            memory: ByteSize(self.memory_bytes),
             confined: self.confined,
         }
     }
