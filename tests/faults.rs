@@ -182,7 +182,7 @@ fn a_thread_left_running_is_frozen_between_turns() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_worker_outlives_a_killed_referee() {
-    use crate::support::{children_of, process_state, wait_until};
+    use crate::support::{children_of, has_ended, process_state, wait_until};
     let folder = Folder::new();
     folder.enter("looper", &plugins::misbehaving(), "sin = 'loop'");
     let mut tt = folder.command("tournament easy looper --move-time off --jobs 1").spawn().unwrap();
@@ -200,7 +200,5 @@ fn no_worker_outlives_a_killed_referee() {
     });
     tt.kill().unwrap();
     tt.wait().unwrap();
-    wait_until(|| {
-        workers.iter().all(|worker| process_state(worker.1).is_none_or(|state| state.0 == 'Z'))
-    });
+    wait_until(|| workers.iter().all(|&(_, worker)| has_ended(worker)));
 }

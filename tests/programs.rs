@@ -78,6 +78,24 @@ fn engines_are_confined() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_engine_that_replaces_itself_from_a_thread_does_not_outlive_a_killed_referee() {
+    use crate::support::{children_of, has_ended, wait_until};
+    let folder = with_engines(&["slip_away"]);
+    let arguments = "tournament slip_away easy --move-time off --jobs 1";
+    let mut tt = folder.command(arguments).spawn().unwrap();
+    let has_slipped = |process: &u32| {
+        std::fs::read(format!("/proc/{process}/cmdline"))
+            .is_ok_and(|words| words.starts_with(b"slipped"))
+    };
+    wait_until(|| children_of(tt.id()).iter().any(has_slipped));
+    let children = children_of(tt.id());
+    tt.kill().unwrap();
+    tt.wait().unwrap();
+    wait_until(|| children.iter().all(|&child| has_ended(child)));
+}
+
+#[test]
 fn the_python_example_plays_any_board() {
     let folder = Folder::new();
     folder.list(

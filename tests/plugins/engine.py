@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 
 quirk = sys.argv[1]
@@ -23,6 +24,9 @@ def move():
     elif quirk == "off_board":
         return say("-1,0")
     elif quirk == "sleep":
+        time.sleep(1000)
+    elif quirk == "slip_away":
+        threading.Thread(target=os.execv, args=("/bin/sleep", ["slipped", "100"])).start()
         time.sleep(1000)
     elif quirk == "exit":
         sys.exit(4)

@@ -176,6 +176,11 @@ pub fn process_state(process: u32) -> Option<(char, u32)> {
 }
 
 #[cfg(target_os = "linux")]
+pub fn has_ended(process: u32) -> bool {
+    process_state(process).is_none_or(|(state, _)| state == 'Z')
+}
+
+#[cfg(target_os = "linux")]
 pub fn children_of(parent: u32) -> Vec<u32> {
     let processes = fs::read_dir("/proc")
         .unwrap()

@@ -81,6 +81,7 @@ fn run_cargo(root: &Path, cancel: Cancel<'_>) -> io::Result<(bool, String, Strin
 
     let started = Instant::now();
     let mut cargo = os::Child::spawn(command)?;
+    cargo.tie_to_referee();
     while !cargo.ends_within(Duration::from_millis(20))? {
         if cancel() {
             return Err(io::Error::other("it was interrupted"));

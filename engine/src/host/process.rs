@@ -74,7 +74,10 @@ impl Process {
             command.env_clear();
         }
         command.envs(contender.environment());
-        let child = os::Child::spawn(command)?;
+        let mut child = os::Child::spawn(command)?;
+        if contender.is_program() || !contender.limits.confined {
+            child.tie_to_referee();
+        }
         Ok(Process {
             child,
             channel,

@@ -4,7 +4,7 @@ use std::io::{self, PipeReader};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command, ExitStatus};
+use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
@@ -21,6 +21,7 @@ pub struct Child {
     /// Once it has been waited for, its id may be another process's.
     is_reaped: bool,
     is_frozen: bool,
+    keeper: Option<process::Child>,
 }
 
 /// A look at a running process.
@@ -62,7 +63,19 @@ impl Child {
             process: result.recv().map_err(io::Error::other)??,
             is_reaped: false,
             is_frozen: false,
+            keeper: None,
         })
+    }
+
+    /// Has the whole group killed when the referee ends, however that happens. A worker arranges
+    /// its own death too, but loses that if it forks, or starts a program from a second thread.
+    pub fn tie_to_referee(&mut self) {
+        // Its stdin ends when the referee does. A group with a frozen member is then hung up on.
+        const KEEPER: &str = "trap '' HUP; read line; kill -KILL 0";
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", KEEPER]).env_clear().process_group(self.pid().as_raw_nonzero().get());
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        self.keeper = shell.spawn().inspect_err(|error| tracing::debug!(%error, "no keeper")).ok();
     }
 
     fn pid(&self) -> Pid {
@@ -101,6 +114,7 @@ impl Child {
         if !std::mem::replace(&mut self.is_reaped, true) {
             let _ = kill_process_group(self.pid(), Signal::KILL);
             let _ = self.process.kill();
+            let _ = self.keeper.as_mut().map(process::Child::wait);
         }
         self.process.wait().ok()
     }
