@@ -73,7 +73,7 @@ pub fn prepare(host: Host, entries: &[Entry], jobs: NonZeroUsize) -> anyhow::Res
             signals::was_interrupted()
         });
         done.fetch_add(1, Ordering::Relaxed);
-        (entry.clone(), prepared)
+        Entered { entry: entry.clone(), prepared }
     });
     if signals::was_interrupted() {
         bail!("interrupted");
@@ -83,22 +83,30 @@ pub fn prepare(host: Host, entries: &[Entry], jobs: NonZeroUsize) -> anyhow::Res
 
 /// Shows errors and fresh warnings as the compiler wrote them.
 pub fn quote_compiler(entered: &[Entered]) {
-    for (_, prepared) in entered {
+    for Entered { prepared, .. } in entered {
         console::quote(
             prepared.as_ref().map_or_else(|error| &error.details, |contender| &contender.warnings),
         );
     }
 }
 
-/// A loaded strategy, or why there is none and what it printed.
-pub fn load((_, prepared): &Entered, cancel: Cancel<'_>) -> Result<Player, (Text, Text)> {
-    let contender =
-        prepared.as_ref().map_err(|error| (Text::new(&error.problem), Text::default()))?;
+/// Why a strategy did not load.
+pub struct LoadError {
+    pub reason: Text,
+    /// By the strategy, as it tried.
+    pub printed: Text,
+}
+
+pub fn load(entered: &Entered, cancel: Cancel<'_>) -> Result<Player, LoadError> {
+    let silent = |reason: &str| LoadError { reason: Text::new(reason), printed: Text::default() };
+    let contender = entered.prepared.as_ref().map_err(|error| silent(&error.problem))?;
     let mut player = Player::new(contender.clone());
     match player.load(cancel) {
         Ok(()) => Ok(player),
-        Err(Stop::Failed(failure)) => Err((failure.message, player.take_output())),
-        Err(Stop::System(reason)) => Err((Text::new(reason), Text::default())),
-        Err(Stop::Cancelled) => Err((Text::new("interrupted"), Text::default())),
+        Err(Stop::Failed(failure)) => {
+            Err(LoadError { reason: failure.message, printed: player.take_output() })
+        }
+        Err(Stop::System(reason)) => Err(silent(&reason)),
+        Err(Stop::Cancelled) => Err(silent("interrupted")),
     }
 }

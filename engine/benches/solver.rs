@@ -4,11 +4,12 @@
 
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
 use minimax::{Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, Strategy, Winner};
 use tt_engine::analysis::Solver;
 use tt_engine::game::{Board, Mark, Outcome, Rules};
 
-const MEMORY_BYTES: u64 = 240 << 20;
+const MEMORY: ByteSize = ByteSize::mib(240);
 const ROUNDS: usize = 3;
 
 /// The game as the peer plays it best: bitboards, good squares first, and only forced moves.
@@ -91,7 +92,7 @@ fn peer(rules: Rules) -> (Duration, Outcome) {
         .collect();
     squares.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
     let options = IterativeOptions::new()
-        .with_table_byte_size(MEMORY_BYTES as usize)
+        .with_table_byte_size(MEMORY.as_u64() as usize)
         .with_mtdf()
         .with_double_step_increment();
     let mut search = IterativeSearch::new(Peer, options);
@@ -107,8 +108,8 @@ fn peer(rules: Rules) -> (Duration, Outcome) {
 /// Allocating the table is timed.
 fn ours(rules: Rules, limit: Duration) -> (Duration, Option<Outcome>) {
     let started = Instant::now();
-    let solution = Solver::new(rules, MEMORY_BYTES)
-        .solve(&Board::new(rules), &mut |_| started.elapsed() > limit);
+    let solution =
+        Solver::new(rules, MEMORY).solve(&Board::new(rules), &mut |_| started.elapsed() > limit);
     (started.elapsed(), solution.map(|solution| solution.outcome))
 }
 

@@ -35,6 +35,15 @@ impl Serialize for Mark {
     }
 }
 
+impl<'de> Deserialize<'de> for Mark {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Outcome::deserialize(deserializer)? {
+            Outcome::Win(mark) => Ok(mark),
+            Outcome::Draw => Err(D::Error::unknown_variant("draw", &["x", "o"])),
+        }
+    }
+}
+
 impl Serialize for Outcome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(match self {

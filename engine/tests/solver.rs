@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bytesize::ByteSize;
 use tt_engine::analysis::{Solver, Value};
 use tt_engine::prelude::*;
 
@@ -37,7 +38,7 @@ fn naive(
 fn it_agrees_with_a_naive_search_on_every_position_of_small_boards() {
     for (size, positions) in [("3x3", 4520), ("4x3k3", 79_563), ("3x4k3", 79_563)] {
         let rules: Rules = size.parse().unwrap();
-        let (mut solver, mut known) = (Solver::new(rules, 1 << 20), Known::new());
+        let (mut solver, mut known) = (Solver::new(rules, ByteSize::mib(1)), Known::new());
         naive(&mut Board::new(rules), true, &mut known, &mut |board, known| {
             let solution = solver.solve(board, &mut |_| false).unwrap();
             let next = board.after(solution.best_move.unwrap());
@@ -76,7 +77,7 @@ fn it_agrees_with_a_naive_search_on_random_positions_of_larger_boards() {
     ] {
         let rules: Rules = size.parse().unwrap();
         // A table this small is overwritten all the time.
-        let mut solver = Solver::new(rules, 4096);
+        let mut solver = Solver::new(rules, ByteSize::kib(4));
         for _ in 0..25 {
             let open = if rules.line_length() == 3 { rules.square_count() - 7 } else { 11 }.min(13);
             let (mut board, mut known) = (quiet_position(rules, open, &turn), Known::new());
@@ -102,7 +103,7 @@ fn the_empty_boards_have_their_known_values() {
         .map(|size| (size, Outcome::Draw));
     for (size, outcome) in wins.into_iter().chain(draws) {
         let board = Board::new(size.parse().unwrap());
-        let mut solver = Solver::new(board.rules(), 64 << 20);
+        let mut solver = Solver::new(board.rules(), ByteSize::mib(64));
         let solution = solver.solve(&board, &mut |_| false).unwrap();
         let after_best =
             solver.solve(&board.after(solution.best_move.unwrap()), &mut |_| false).unwrap();
@@ -113,7 +114,7 @@ fn the_empty_boards_have_their_known_values() {
 #[test]
 fn giving_up_leaves_nothing_false_behind() {
     let board = Board::new("6x4k4".parse().unwrap());
-    let mut solver = Solver::new(board.rules(), 1 << 20);
+    let mut solver = Solver::new(board.rules(), ByteSize::mib(1));
     assert_eq!(solver.solve(&board, &mut |_| true), None);
     assert_eq!(solver.solve(&board, &mut |_| false).unwrap().outcome, Outcome::Draw);
 }
@@ -134,6 +135,6 @@ fn its_win_on_6x5_holds_against_every_defence() {
         defences.for_each(|square| attack(&next.after(square), solver, seen));
     }
     let (board, mut seen) = (Board::new("6x5k4".parse().unwrap()), Known::new());
-    attack(&board, &mut Solver::new(board.rules(), 64 << 20), &mut seen);
+    attack(&board, &mut Solver::new(board.rules(), ByteSize::mib(64)), &mut seen);
     assert!(seen.len() > 1000, "{}", seen.len());
 }

@@ -7,6 +7,7 @@ use tt_engine::analysis::Audit;
 use tt_engine::host::Seed;
 use tt_engine::parallel;
 use tt_engine::text::Text;
+use tt_engine::tournament::Entered;
 
 use crate::args::{Check, Global};
 use crate::progress::Progress;
@@ -28,7 +29,7 @@ pub fn run(args: &Check, global: &Global) -> anyhow::Result<Status> {
     if !args.all {
         context::quote_compiler(&entered);
     }
-    if let [(entry, Err(error))] = &entered[..] {
+    if let [Entered { entry, prepared: Err(error) }] = &entered[..] {
         bail!("cannot load \"{}\": {error}", entry.name);
     }
 
@@ -39,7 +40,7 @@ pub fn run(args: &Check, global: &Global) -> anyhow::Result<Status> {
         "[{bar:20}] {pos}/{len} checked; now {msg}"
     });
     let done = AtomicU64::new(0);
-    let audits = parallel::map(&entered, jobs, |(entry, prepared)| {
+    let audits = parallel::map(&entered, jobs, |Entered { entry, prepared }| {
         let started = Instant::now();
         let cancel = || {
             let spent = started.elapsed().as_secs();

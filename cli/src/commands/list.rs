@@ -12,7 +12,7 @@ pub fn run(args: &List, global: &Global) -> anyhow::Result<Status> {
     signals::catch()?;
     let entered = context::prepare(args.running.host(), roster.entries(), jobs)?;
     let problems = parallel::map(&entered, jobs, |entered| {
-        context::load(entered, &signals::was_interrupted).err().map(|error| error.0)
+        context::load(entered, &signals::was_interrupted).err().map(|error| error.reason)
     });
     let rows = roster.entries().iter().zip(problems);
 

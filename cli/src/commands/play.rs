@@ -4,6 +4,7 @@ use tt_engine::host::Seed;
 use tt_engine::play::{Seat, Session};
 
 use crate::args::{Global, Play, Sitting, Watch};
+use crate::context::LoadError;
 use crate::render::PlayCommand;
 use crate::{Status, console, context, line_mode, screen, signals, values};
 
@@ -31,9 +32,9 @@ fn sit(strategies: [Option<&str>; 2], args: &Sitting, global: &Global) -> anyhow
         let entered = context::prepare(host, &[roster.find(typed)?], values::all_cores())?;
         context::quote_compiler(&entered);
         context::load(&entered[0], &signals::was_interrupted).map(Seat::computer).map_err(
-            |(reason, printed)| {
+            |LoadError { reason, printed }| {
                 console::quote(&printed);
-                anyhow!("cannot load \"{}\": {reason}", entered[0].0.name)
+                anyhow!("cannot load \"{}\": {reason}", entered[0].entry.name)
             },
         )
     };

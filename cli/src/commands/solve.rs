@@ -1,5 +1,6 @@
 use std::time::Instant;
 
+use bytesize::ByteSize;
 use serde_json::{Value as Json, json};
 use tt_engine::analysis::{Solution, Solver, Value};
 use tt_engine::game::{Board, Outcome, Square};
@@ -11,14 +12,14 @@ use crate::values::Format;
 use crate::{Status, console, signals};
 
 /// What `tt` needs besides the solver's table.
-const OVERHEAD_BYTES: u64 = 12 << 20;
+const OVERHEAD: ByteSize = ByteSize::mib(12);
 
 pub fn run(args: &Solve) -> anyhow::Result<Status> {
     let board = Board::parse(args.board.board.unwrap_or_default(), &args.moves.join(" "))?;
     signals::catch()?;
     let memory = args.memory.as_u64();
-    let mut solver =
-        Solver::new(board.rules(), memory.saturating_sub(OVERHEAD_BYTES).max(memory / 16));
+    let table_size = ByteSize(memory.saturating_sub(OVERHEAD.as_u64()).max(memory / 16));
+    let mut solver = Solver::new(board.rules(), table_size);
     let (started, progress) = (
         Instant::now(),
         Progress::new("{spinner} solving{msg}: {human_pos} positions in {elapsed}"),

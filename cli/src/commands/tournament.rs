@@ -58,7 +58,7 @@ pub fn run(args: &args::Tournament, global: &Global) -> anyhow::Result<Status> {
         let time = args.time.map_or(EXACT_TIME, values::TimeLimit::or_endless);
         let progress = Progress::new("{spinner} walking every line of play, {elapsed}");
         let report =
-            exact_tournament(host.rules, seed, &entered, named.is_empty(), (jobs, time), &|| {
+            exact_tournament(host.rules, seed, &entered, named.is_empty(), jobs, time, &|| {
                 progress.update(0, 0, String::new);
                 signals::was_interrupted()
             })?;

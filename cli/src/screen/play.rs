@@ -9,10 +9,11 @@ use tt_engine::host::{Host, Player};
 use tt_engine::play::{Event, Seat, Session, Task};
 use tt_engine::roster::Entry;
 use tt_engine::text::Text;
+use tt_engine::tournament::Entered;
 
 use super::hinter::{Hinter, INSTANT, SOLVER_TIME};
 use super::{Flow, Input, Page, Screen};
-use crate::context;
+use crate::context::{self, LoadError};
 use crate::render::words;
 
 /// Between the moves of two strategies.
@@ -41,7 +42,7 @@ pub(super) struct PlayScreen {
     persons_side: Mark,
 }
 
-type Loaded = (Mark, Result<Player, (Text, Text)>);
+type Loaded = (Mark, Result<Player, LoadError>);
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Mode {
@@ -155,13 +156,11 @@ impl PlayScreen {
             let details =
                 prepared.as_ref().map_or_else(|error| error.details.clone(), |_| Text::default());
             let name = entry.name.clone();
-            let explain = |(reason, printed): (Text, Text)| {
-                (
-                    Text::new(format!("Cannot load {name}: {reason}")),
-                    if details.is_empty() { printed } else { details },
-                )
+            let explain = |LoadError { reason, printed }| LoadError {
+                reason: Text::new(format!("Cannot load {name}: {reason}")),
+                printed: if details.is_empty() { printed } else { details },
             };
-            (side, context::load(&(entry, prepared), cancel).map_err(explain))
+            (side, context::load(&Entered { entry, prepared }, cancel).map_err(explain))
         }));
     }
 
@@ -226,7 +225,7 @@ impl Screen for PlayScreen {
                 self.session.reseat(side, Seat::computer(player));
                 (self.is_paused, self.last_move) = (false, Instant::now());
             }
-            Some((_, Err((reason, printed)))) => {
+            Some((_, Err(LoadError { reason, printed }))) => {
                 self.keep_printed("load", &printed);
                 self.notice = Some(reason.as_str().to_owned());
             }

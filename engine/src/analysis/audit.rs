@@ -194,7 +194,7 @@ impl Audit {
             }
         }
         let can_lose = sides.iter().any(|side| side.loss.is_some());
-        let [seen, reached] = findings.blunder_positions();
+        let seen = findings.blunder_positions(Reach::SetUp);
         let (blunders, notes) = findings.patterns();
         let diagnosis = rules
             .is_3x3()
@@ -209,7 +209,7 @@ impl Audit {
             unbeatable: (exact || can_lose).then_some(!can_lose),
             blunder_positions: exact.then_some(seen),
             blunder_positions_seen: seen,
-            blunder_positions_reached: reached,
+            blunder_positions_reached: findings.blunder_positions(Reach::InPlay),
             positions_judged: findings.judged.len(),
             blunders,
             notes,

@@ -103,23 +103,20 @@ pub(super) struct Findings {
 
 impl Findings {
     pub fn new(name: Name, rules: Rules) -> Findings {
-        let (verdicts, cases, judged, blunders, faults, fault_positions, deaths, losses, slowest) =
-            Default::default();
-        let judge = Judge::new(rules);
         Findings {
             name,
             rules,
-            judge,
+            judge: Judge::new(rules),
             judges_moves: true,
-            verdicts,
-            cases,
-            judged,
-            blunders,
-            faults,
-            fault_positions,
-            deaths,
-            losses,
-            slowest,
+            verdicts: HashMap::new(),
+            cases: BTreeMap::new(),
+            judged: HashSet::new(),
+            blunders: Vec::new(),
+            faults: Vec::new(),
+            fault_positions: BTreeMap::new(),
+            deaths: Vec::new(),
+            losses: [None, None],
+            slowest: None,
         }
     }
 
@@ -128,11 +125,11 @@ impl Findings {
     }
 
     pub fn into_faults(self) -> Vec<Fault> {
-        self.faults.into_iter().map(|seen| seen.0.fault).collect()
+        self.faults.into_iter().map(|(seen, _)| seen.fault).collect()
     }
 
     pub fn saw_time(&mut self, moves: &[Square], time: Duration) {
-        if self.slowest.as_ref().is_none_or(|slowest| time > slowest.0) {
+        if self.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
             self.slowest = Some((time, moves.to_vec()));
         }
     }
@@ -204,7 +201,11 @@ impl Findings {
         }
         let is_new = self.fault_positions.entry(failure.kind).or_default().insert(board.key());
         if is_new
-            && self.faults.iter().filter(|seen| seen.0.fault.failure.kind == failure.kind).count()
+            && self
+                .faults
+                .iter()
+                .filter(|(seen, _)| seen.fault.failure.kind == failure.kind)
+                .count()
                 < LISTED_FAULTS
         {
             let fault = Fault {
@@ -251,16 +252,13 @@ impl Findings {
         self.fault_positions.iter().map(|(&kind, positions)| (kind, positions.len())).collect()
     }
 
-    /// The positions with a blunder of any kind: all of them, and those reached in play.
-    pub fn blunder_positions(&self) -> [usize; 2] {
-        [Reach::SetUp, Reach::InPlay].map(|least| {
-            let blunders =
-                self.cases.iter().filter(|(mistake, _)| matches!(mistake, Mistake::Blunder(_)));
-            let positions = blunders
-                .flat_map(|(_, cases)| &cases.positions)
-                .filter(|&(_, &reach)| reach >= least);
-            positions.map(|(key, _)| key).collect::<HashSet<_>>().len()
-        })
+    /// The positions with a blunder of any kind: with [`Reach::SetUp`], all of them.
+    pub fn blunder_positions(&self, least: Reach) -> usize {
+        let blunders =
+            self.cases.iter().filter(|(mistake, _)| matches!(mistake, Mistake::Blunder(_)));
+        let positions =
+            blunders.flat_map(|(_, cases)| &cases.positions).filter(|&(_, &reach)| reach >= least);
+        positions.map(|(key, _)| key).collect::<HashSet<_>>().len()
     }
 
     pub fn patterns(&mut self) -> (Vec<Pattern<BlunderKind>>, Vec<Pattern<Remark>>) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
 use serde::Serialize;
 
 use super::Solver;
@@ -11,7 +12,7 @@ use super::perfect::PERFECT;
 use crate::game::{Board, Mark, Outcome, Rules, Square, SquareSet};
 use crate::host::Cancel;
 
-const TABLE_BYTES: u64 = 64 << 20;
+const TABLE_SIZE: ByteSize = ByteSize::mib(64);
 /// Positions times lines times words that a first look may search: a few milliseconds.
 const FIRST_LOOK: u64 = 200_000;
 
@@ -56,7 +57,7 @@ impl Judge {
     /// A judge for one size of board.
     pub fn new(rules: Rules) -> Judge {
         Judge {
-            solver: Solver::new(rules, TABLE_BYTES),
+            solver: Solver::new(rules, TABLE_SIZE),
             first_look: FIRST_LOOK
                 / (rules.lines().len() * rules.square_count().div_ceil(64)).max(25) as u64,
         }

@@ -5,6 +5,7 @@ mod blunder;
 mod diagnosis;
 mod endgame;
 mod findings;
+mod inexact;
 mod judge;
 mod odds;
 mod perfect;
@@ -19,9 +20,9 @@ pub use audit::{Audit, AuditError, SideAudit};
 pub use blunder::{Blunder, BlunderKind, Remark, Review, ReviewedMove};
 pub use diagnosis::Diagnosis;
 pub use findings::{Loss, Pattern, SeenFault};
+pub use inexact::Inexact;
 pub use judge::{Judge, Value};
 pub use odds::{OddsError, exact_tournament};
-pub use prober::Inexact;
 pub use solver::{GiveUp, Solution, Solver};
 
 /// An exact probability.

@@ -39,14 +39,15 @@ pub fn exact_tournament(
     seed: Seed,
     entered: &[Entered],
     may_skip: bool,
-    (jobs, time): (NonZeroUsize, Duration),
+    jobs: NonZeroUsize,
+    time: Duration,
     cancel: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report, OddsError> {
-    let walked = parallel::map(entered, jobs, |(_, prepared)| match prepared {
+    let walked = parallel::map(entered, jobs, |entered| match &entered.prepared {
         Ok(contender) => walk(contender, seed, time, cancel),
         Err(error) => Err(Halt::Stopped(Stop::Failed(error.failure()))),
     });
-    let names: Vec<Name> = entered.iter().map(|entered| entered.0.name.clone()).collect();
+    let names: Vec<Name> = entered.iter().map(|entered| entered.entry.name.clone()).collect();
     let (mut trees, mut faults, mut skipped, mut disqualified) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, walked) in walked.into_iter().enumerate() {
@@ -72,22 +73,17 @@ pub fn exact_tournament(
         }
     }
 
-    let pairings: Vec<_> = trees
-        .iter()
-        .flat_map(|x| trees.iter().filter(|o| o.0 != x.0).map(move |o| (x, o)))
+    let places = 0..trees.len();
+    let pairings: Vec<[usize; 2]> = (places.clone())
+        .flat_map(|x| places.clone().filter(move |&o| o != x).map(move |o| [x, o]))
         .collect();
-    let results = parallel::map(&pairings, jobs, |(x, o)| {
-        let [x_wins, draws, o_wins, x_forfeits, o_forfeits] =
-            (!cancel()).then(|| Tree::odds([&x.1[0], &o.1[1]]))?;
-        Some(Results {
-            sides: [x.0, o.0],
-            outcomes: [x_wins, draws, o_wins],
-            forfeits: [x_forfeits, o_forfeits],
-            samples: Vec::new(),
-        })
+    let results = parallel::map(&pairings, jobs, |pairing| {
+        let [(x, [as_x, _]), (o, [_, as_o])] = pairing.map(|place| &trees[place]);
+        let tally = (!cancel()).then(|| Tree::odds([as_x, as_o]))?;
+        Some(Results { sides: [*x, *o], tally, samples: Vec::new() })
     });
     let results = results.into_iter().collect::<Option<_>>().ok_or(OddsError::Interrupted)?;
-    let ranked: Vec<Entrant> = trees.iter().map(|known| known.0).collect();
+    let ranked: Vec<Entrant> = trees.iter().map(|&(entrant, _)| entrant).collect();
     Ok(Report {
         faults,
         skipped,

@@ -1,61 +1,24 @@
 //! Finds a strategy's exact move probabilities, by playing through every sequence of its draws.
 
-use std::collections::HashMap;
-use std::fmt;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_traits::One;
 
-use super::Chance;
 use super::findings::{Findings, Reach};
 use super::reply::{Reply, ask_all};
-use super::tree::MOST_LINES;
 use super::witness::Witness;
+use super::{Chance, Inexact};
 use crate::game::Square;
-use crate::host::{Batch, Cancel, Contender, DRAW_CAP, DiceKey, Mode, Player, Stop};
+use crate::host::{Batch, Cancel, Contender, DiceKey, Mode, Player, Stop};
 
 /// Batches grow until they take this long.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 const LARGEST_BATCH: usize = 2048;
 /// After this long, the pace so far says whether the rest can be done in time.
 const TRIAL_TIME: Duration = Duration::from_secs(1);
-
-/// Why a strategy cannot be known exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each is explained when it is displayed")]
-pub enum Inexact {
-    Remembers,
-    IsProgram,
-    UsesSeed,
-    UsesClock,
-    TooManyDraws,
-    Inconsistent,
-    TooSlow,
-    KeepsDying,
-    TooManyLines,
-    LargeBoard,
-}
-
-impl fmt::Display for Inexact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Inexact::Remembers => f.write_str("it remembers earlier games"),
-            Inexact::IsProgram => f.write_str("it is a program, whose random draws tt cannot see"),
-            Inexact::UsesSeed => f.write_str("it calls turn.seed(), so tt cannot see its random draws"),
-            Inexact::UsesClock => f.write_str("it calls turn.time_left(), so its moves may depend on the clock"),
-            Inexact::TooManyDraws => write!(f, "the random draws of one move go past the cap of {DRAW_CAP} combinations"),
-            Inexact::Inconsistent => {
-                f.write_str("it answered the same question differently twice; it has a private random generator, or keeps state")
-            }
-            Inexact::TooSlow => f.write_str("it is too slow to be asked about everything within --time"),
-            Inexact::KeepsDying => f.write_str("it keeps hanging or crashing, so the check stopped early"),
-            Inexact::TooManyLines => write!(f, "it can be led down over {MOST_LINES} lines on this board"),
-            Inexact::LargeBoard => f.write_str("only 3x3 is small enough to ask about every position"),
-        }
-    }
-}
 
 /// Why a walk ended early.
 pub(super) enum Halt {
@@ -70,15 +33,31 @@ impl From<Inexact> for Halt {
     }
 }
 
-/// Each possible move, ascending, with its chance. `None`, which sorts first, is a fault.
-pub(super) type Policy = Vec<(Option<Square>, Chance)>;
+/// Something that a strategy may do in a position.
+#[derive(Clone)]
+pub(super) struct Choice {
+    /// `None` is a fault.
+    pub square: Option<Square>,
+    pub chance: Chance,
+}
+
+/// Each possible choice, ascending: a fault comes first.
+pub(super) type Policy = Vec<Choice>;
 
 /// A place in [`Prober::policies`]. Few policies are distinct, and exact fractions are slow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct PolicyId(pub usize);
 
-/// For each move and each `n`: how many sequences of draws, each of chance `1/n`, end in that move.
-type Tally = Vec<(Option<Square>, u32, u32)>;
+/// A whole sequence of draws, as far as a policy cares.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Sequence {
+    ends_in: Option<Square>,
+    /// Its chance is one in this.
+    odds: u32,
+}
+
+/// How many sequences of each sort a position has.
+type Tally = BTreeMap<Sequence, u32>;
 
 /// The sequences of draws that start alike and then take each of `values`.
 struct Branch {
@@ -122,15 +101,14 @@ impl<'a> Prober<'a> {
         } else if contender.is_program() {
             return Err(Inexact::IsProgram);
         }
-        let (policies, ids) = Default::default();
         Ok(Prober {
             players: [player, Player::new(contender)],
             key,
             deadline,
             cancel,
             batch_size: 1,
-            policies,
-            ids,
+            policies: Vec::new(),
+            ids: HashMap::new(),
         })
     }
 
@@ -160,14 +138,10 @@ impl<'a> Prober<'a> {
                 branches.push(Branch { position, ticket, products: [1, product], values: 0..1 });
             }
             for (question, reply) in questions.iter().zip(&replies).rev() {
-                let choice = witness.legal_move(question.position, reply);
+                let ends_in = witness.legal_move(question.position, reply);
                 let odds = branch_out(question, &reply.observation.bounds, &mut branches)?;
                 done += 1.0 / f64::from(odds) / positions.len() as f64;
-                let tally = &mut tallies[question.position];
-                match tally.binary_search_by_key(&(choice, odds), |entry| (entry.0, entry.1)) {
-                    Ok(place) => tally[place].2 += 1,
-                    Err(place) => tally.insert(place, (choice, odds, 1)),
-                }
+                *tallies[question.position].entry(Sequence { ends_in, odds }).or_default() += 1;
             }
             let (spent, allowed) =
                 (started.elapsed(), self.deadline.saturating_duration_since(started));
@@ -225,15 +199,16 @@ impl<'a> Prober<'a> {
         if let Some(&id) = self.ids.get(&tally) {
             return Ok(id);
         }
-        let chance = |&(_, odds, count): &(_, u32, u32)| Chance::new(count.into(), odds.into());
-        let policy: Policy = tally
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| (same[0].0, same.iter().map(chance).sum()))
-            .collect();
-        if !policy.iter().map(|choice| &choice.1).sum::<Chance>().is_one() {
+        let mut chances: BTreeMap<Option<Square>, Chance> = BTreeMap::new();
+        for (sequence, &count) in &tally {
+            *chances.entry(sequence.ends_in).or_default() +=
+                Chance::new(count.into(), sequence.odds.into());
+        }
+        if !chances.values().sum::<Chance>().is_one() {
             return Err(Inexact::Inconsistent.into());
         }
-        self.policies.push(policy);
+        self.policies
+            .push(chances.into_iter().map(|(square, chance)| Choice { square, chance }).collect());
         Ok(*self.ids.entry(tally).or_insert(PolicyId(self.policies.len() - 1)))
     }
 }

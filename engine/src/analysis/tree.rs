@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use num_traits::{One, Zero};
 
 use super::findings::{Findings, Reach};
-use super::prober::{Halt, Policy, PolicyId, Prober};
+use super::prober::{Choice, Halt, Policy, PolicyId, Prober};
 use super::{Chance, Inexact};
 use crate::game::{Board, Mark, Outcome, Rules, Square};
+use crate::tournament::Tally;
 
 /// The most unfinished games of any one length.
 pub(super) const MOST_LINES: usize = 500_000;
@@ -34,8 +35,7 @@ pub(super) struct Tree {
     policies: Vec<Policy>,
 }
 
-/// X wins, draws, O wins, X forfeits, O forfeits.
-pub(super) type Odds = [Chance; 5];
+pub(super) type Odds = Tally<Chance>;
 
 impl Tree {
     /// Walks one move deeper at a time, so the first loss that it meets is a shortest one.
@@ -56,7 +56,7 @@ impl Tree {
                 let mut board = Board::from_moves(rules, line).expect("it was played");
                 let squares: Vec<Square> = match policies.get(index) {
                     Some(id) => {
-                        prober.policies[id.0].iter().filter_map(|choice| choice.0).collect()
+                        prober.policies[id.0].iter().filter_map(|choice| choice.square).collect()
                     }
                     None => board.open_squares().collect(),
                 };
@@ -93,7 +93,7 @@ impl Tree {
         } else if board.to_move() == self.side {
             let policy = chosen[board.moves()];
             let squares: Vec<Option<Square>> =
-                self.policies[policy.0].iter().map(|choice| choice.0).collect();
+                self.policies[policy.0].iter().map(|choice| choice.square).collect();
             let child = |square: Option<Square>| {
                 square.map_or(NodeId(0), |square| self.add(&board.after(square), chosen, ids))
             };
@@ -139,12 +139,12 @@ impl Tree {
             chances.push(match node {
                 Node::End(outcome) => certain(*outcome),
                 Node::Own(policy, children) => (self.policies[policy.0].iter().zip(children))
-                    .map(|((square, chance), child)| {
+                    .map(|(Choice { square, chance }, child)| {
                         chance * square.map_or(&after_fault, |_| &chances[child.0])
                     })
                     .sum(),
                 Node::Opponents(children) => {
-                    opponent(children.iter().map(|child| &chances[child.1.0]).collect())
+                    opponent(children.iter().map(|(_, child)| &chances[child.0]).collect())
                 }
             });
         }
@@ -165,32 +165,28 @@ impl Tree {
         if let Some(odds) = known.get(&at) {
             return odds.clone();
         }
-        let slot = |outcome| {
-            [Outcome::Win(Mark::X), Outcome::Draw]
-                .into_iter()
-                .take_while(|&other| other != outcome)
-                .count()
-        };
         let (own, other) = (mover.index(), mover.opponent().index());
         let mut odds = Odds::default();
         match (&trees[own].nodes[at[own].0], &trees[other].nodes[at[other].0]) {
-            (Node::End(outcome), _) => odds[slot(*outcome)] = Chance::one(),
+            (Node::End(outcome), _) => odds[*outcome] = Chance::one(),
             (Node::Own(policy, children), Node::Opponents(replies)) => {
-                for ((square, chance), &child) in trees[own].policies[policy.0].iter().zip(children)
+                for (Choice { square, chance }, &child) in
+                    trees[own].policies[policy.0].iter().zip(children)
                 {
-                    let Some(&(_, reply)) = replies.iter().find(|reply| Some(reply.0) == *square)
+                    let Some(&(_, reply)) = replies.iter().find(|(open, _)| Some(*open) == *square)
                     else {
-                        odds[slot(Outcome::Win(mover.opponent()))] += chance;
-                        odds[3 + own] += chance;
+                        odds[Outcome::Win(mover.opponent())] += chance;
+                        odds.forfeits[own] += chance;
                         continue;
                     };
                     let next = if mover == Mark::X { [child, reply] } else { [reply, child] };
                     let later = Tree::odds_from(trees, next, mover.opponent(), known);
-                    for (total, part) in
-                        odds.iter_mut().zip(later).filter(|(_, part)| !part.is_zero())
-                    {
-                        *total += part * chance;
-                    }
+                    odds.merge(later, |total, part| {
+                        // Fractions are slow, and most of these are 0.
+                        if !part.is_zero() {
+                            *total += part * chance;
+                        }
+                    });
                 }
             }
             _ => unreachable!("both trees follow the same game"),

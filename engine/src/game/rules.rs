@@ -2,27 +2,13 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
+use super::geometry::{Geometry, WORD_SQUARES};
 use super::square_set::{bit, has};
-use super::{Line, Mark, Outcome, Square, SquareSet};
+use super::{Line, Square, SquareSet};
 
 /// A board's size and the length of line that wins. The default is 3x3. Cheap to copy.
 #[derive(Clone, Copy)]
 pub struct Rules(&'static Geometry);
-
-/// What follows from a size, worked out once.
-struct Geometry {
-    width: usize,
-    height: usize,
-    line_length: usize,
-    squares: SquareSet,
-    square_count: usize,
-    lines: Vec<Line>,
-    lines_through: Vec<Vec<Line>>,
-    /// On boards of up to 64 squares: `lines_through` as bit masks, in fours to test at once.
-    masks_through: Vec<Vec<[u64; 4]>>,
-    /// On boards of up to 12 squares: for every set of marks, whether it holds a line.
-    has_line: Vec<bool>,
-}
 
 impl Rules {
     /// The shortest side, and the shortest winning line.
@@ -136,7 +122,7 @@ impl Rules {
     /// Whether a set of this board's squares is just one machine word.
     #[inline]
     pub(crate) fn fits_one_word(self) -> bool {
-        self.square_count() <= 64
+        self.square_count() <= WORD_SQUARES
     }
 
     fn size(self) -> (usize, usize, usize) {
@@ -168,63 +154,6 @@ impl Rules {
     fn completes_line_by_walking(self, marks: &[u64], square: Square) -> bool {
         let is_marked = |other| other == square || has(marks, other);
         self.lines_through(square).iter().any(|line| line.squares().all(is_marked))
-    }
-}
-
-/// The one check that every move passes, on a [`Board`](super::Board) or in a tournament.
-/// `mover` and `waiting` are the two sides' squares, as bits, after `ply` moves of a live game.
-/// `wins` is asked about the mover's squares once they include the new one.
-#[inline(always)]
-pub(crate) fn place(
-    (square, square_count): (Square, usize),
-    (mover, waiting): (&mut [u64], &[u64]),
-    ply: usize,
-    wins: impl Fn(&[u64], Square) -> bool,
-) -> Result<Option<Outcome>, IllegalMove> {
-    if square.index() >= square_count {
-        return Err(IllegalMove::OffBoard { square, square_count });
-    }
-    let mark = Mark::to_move_after(ply);
-    let word = if mover.len() == 1 { 0 } else { square.index() / 64 };
-    if (mover[word] | waiting[word]) & bit(square) != 0 {
-        let by = if has(mover, square) { mark } else { mark.opponent() };
-        return Err(IllegalMove::Taken { square, by });
-    }
-    mover[word] |= bit(square);
-    let otherwise = (ply + 1 == square_count).then_some(Outcome::Draw);
-    Ok(std::hint::select_unpredictable(wins(mover, square), Some(Outcome::Win(mark)), otherwise))
-}
-
-impl Geometry {
-    fn new(width: usize, height: usize, line_length: usize) -> Geometry {
-        let square_count = width * height;
-        let lines = Line::all(width, height, line_length);
-        let mut lines_through = vec![Vec::new(); square_count];
-        for &line in &lines {
-            line.squares().for_each(|square| lines_through[square.index()].push(line));
-        }
-        let mask = |line: &Line| line.squares().map(bit).sum::<u64>();
-        let padded = |four: &[Line]| std::array::from_fn(|i| mask(&four[i % four.len()]));
-        let masks_through = if square_count <= 64 {
-            lines_through.iter().map(|lines| lines.chunks(4).map(padded).collect()).collect()
-        } else {
-            Vec::new()
-        };
-        let sets = if square_count <= 12 { 0..1u64 << square_count } else { 0..0 };
-        let has_line =
-            sets.map(|marks| lines.iter().any(|line| mask(line) & !marks == 0)).collect();
-        let squares = (0..square_count).map(Square::from_index).collect();
-        Geometry {
-            width,
-            height,
-            line_length,
-            squares,
-            square_count,
-            lines,
-            lines_through,
-            masks_through,
-            has_line,
-        }
     }
 }
 
@@ -291,39 +220,3 @@ impl fmt::Display for RulesError {
 }
 
 impl std::error::Error for RulesError {}
-
-/// Why a move cannot be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum IllegalMove {
-    /// The board has no such square.
-    OffBoard {
-        /// The square that was tried.
-        square: Square,
-        /// How many the board has.
-        square_count: usize,
-    },
-    /// The square has a mark already.
-    Taken {
-        /// The square that was tried.
-        square: Square,
-        /// Whose mark it has.
-        by: Mark,
-    },
-    /// The game has ended.
-    GameOver,
-}
-
-impl fmt::Display for IllegalMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OffBoard { square, square_count } => {
-                write!(f, "there is no square {square}; squares are 1 to {square_count}")
-            }
-            Self::Taken { square, by } => write!(f, "square {square} is already taken by {by}"),
-            Self::GameOver => f.write_str("the game is already over"),
-        }
-    }
-}
-
-impl std::error::Error for IllegalMove {}

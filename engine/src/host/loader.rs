@@ -11,9 +11,9 @@ use std::ffi::{CStr, CString, c_char, c_void};
 
 use super::callbacks::Caller;
 use super::os::PrivateLibrary;
-use crate::game::Rules;
+use crate::game::{Mark, Outcome, Rules};
 use crate::roster::Options;
-use crate::strategy::abi;
+use crate::strategy::{Ending, abi};
 
 type Choose = unsafe extern "C" fn(*mut c_void, *const abi::Position, *const abi::Turn) -> i32;
 
@@ -93,14 +93,18 @@ impl Instance {
         unsafe { (self.choose)(self.state, &self.position, &self.turn) }
     }
 
-    pub fn game_over(&mut self, moves: &[u16], side: u32, winner: u32) -> Result<(), String> {
+    pub fn game_over(&mut self, moves: &[u16], ending: Ending) -> Result<(), String> {
         let Some(game_over) = self.table.game_over else { return Ok(()) };
         (self.position.moves, self.position.move_count) = (moves.as_ptr(), moves.len() as u32);
         let mut reports = Reports::default();
+        let code = |mark| if mark == Mark::X { abi::X } else { abi::O };
         let ending = abi::Ending {
             size: size::<abi::Ending>(),
-            side,
-            winner,
+            side: code(ending.side),
+            winner: match ending.outcome {
+                Outcome::Win(winner) => code(winner),
+                Outcome::Draw => abi::NOBODY,
+            },
             host: (&raw mut reports).cast(),
             fail: report,
         };

@@ -9,8 +9,8 @@ use super::page::Page;
 use super::process::{Listener, Process};
 use super::wire::{self, Reply, Request, Role};
 use super::{Answer, Answers, Batch, Cancel, Contender, FaultKind, Mode, Stop};
-use crate::game::{Mark, Outcome, Square};
-use crate::strategy::{Ending, abi};
+use crate::game::Square;
+use crate::strategy::Ending;
 
 /// How long a plugin's `destroy` may take.
 const FINISH_TIME: Duration = Duration::from_millis(100);
@@ -140,14 +140,10 @@ impl Plugin {
         ending: Ending,
         cancel: Cancel<'_>,
     ) -> Result<(), Stop> {
-        let code = |mark| if mark == Mark::X { abi::X } else { abi::O };
         let request = wire::encode(&Request::GameOver {
             moves: moves.iter().map(|square| square.number()).collect(),
-            side: code(ending.side),
-            winner: match ending.outcome {
-                Outcome::Win(winner) => code(winner),
-                Outcome::Draw => abi::NOBODY,
-            },
+            side: ending.side,
+            outcome: ending.outcome,
         });
         match self.process.exchange(&[&request], self.move_time, cancel, &mut &*self.page)? {
             Reply::Done => Ok(()),

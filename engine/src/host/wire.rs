@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{DiceKey, Mode};
-use crate::game::Rules;
+use crate::game::{Mark, Outcome, Rules};
 use crate::roster::Options;
 
 const MAX_REPLY_BYTES: usize = 8192;
@@ -52,8 +52,8 @@ pub(super) enum Request {
     },
     GameOver {
         moves: Vec<u16>,
-        side: u32,
-        winner: u32,
+        side: Mark,
+        outcome: Outcome,
     },
     Finish,
 }

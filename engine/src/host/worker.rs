@@ -12,6 +12,7 @@ use super::loader::Instance;
 use super::page::Page;
 use super::wire::{self, Orders, Reply, Request, Role};
 use super::{Batch, Mode, os};
+use crate::strategy::Ending;
 
 /// The first argument with which the executable must call [`run`].
 pub const ARGUMENT: &str = "--worker";
@@ -77,7 +78,9 @@ fn serve<'a>(
                 (tickets, moves) = (batch.tickets, batch.moves);
                 result
             }
-            Request::GameOver { moves, side, winner } => instance.game_over(&moves, side, winner),
+            Request::GameOver { moves, side, outcome } => {
+                instance.game_over(&moves, Ending::new(side, outcome))
+            }
             Request::Finish => {
                 drop(instance);
                 return reply(channel, &Reply::Done);

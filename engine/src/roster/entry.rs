@@ -40,8 +40,14 @@ pub enum Source {
 
 impl Entry {
     pub(super) fn new(name: Name, source: Source, folder: &Path) -> Entry {
-        let (description, options, read) = Default::default();
-        Entry { name, source, description, options, read, folder: folder.to_owned() }
+        Entry {
+            name,
+            source,
+            description: Text::default(),
+            options: Options::new(),
+            read: Vec::new(),
+            folder: folder.to_owned(),
+        }
     }
 
     /// The library at `path`: `libada.so` and `ada.so` are both "ada".

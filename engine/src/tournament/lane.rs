@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Entrant;
 use super::pool::Pool;
 use super::queue::{Queue, Share};
-use super::wave::{Referee, Table};
+use super::referee::{Referee, Table};
 use crate::host::{Contender, Player, Stop};
 
 /// An entrant holds the run up if one question, or a typical game, takes it longer than this.

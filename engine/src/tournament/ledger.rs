@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use num_rational::BigRational;
+
 use super::game::Pair;
 use super::log::{Header, LogError, Reader, Record};
 use super::report::{Exclusion, Results, Sample};
-use super::{Entrant, Game, Plan, Report};
-use crate::game::{Mark, Outcome, Rules};
+use super::{Entrant, Game, Plan, Report, Tally};
+use crate::game::Rules;
 use crate::host::{Failure, Fault, FaultKind, Seed};
 use crate::text::{Name, Text};
 
@@ -56,7 +58,7 @@ struct Account {
     pair: Pair,
     games: u64,
     /// With the first entrant as X, then with the second.
-    tallies: [Tally; 2],
+    seatings: [Seating; 2],
     fatal_faults: [u32; 2],
     faults: Vec<(Entrant, Fault)>,
     distinct: usize,
@@ -64,13 +66,26 @@ struct Account {
     seen: HashSet<u64>,
 }
 
+/// The games of a pair with the same one as X.
 #[derive(Default)]
-struct Tally {
-    /// X wins, draws, O wins.
-    outcomes: [u64; 3],
-    forfeits: [u64; 2],
+struct Seating {
+    tally: Tally<u64>,
     /// The first game with each outcome.
     samples: Vec<Sample>,
+}
+
+impl Account {
+    fn new(pair: Pair) -> Account {
+        Account {
+            pair,
+            games: 0,
+            seatings: Default::default(),
+            fatal_faults: [0; 2],
+            faults: Vec::new(),
+            distinct: 0,
+            seen: HashSet::new(),
+        }
+    }
 }
 
 impl Ledger {
@@ -143,14 +158,10 @@ impl Ledger {
             _ => self.open_account(pair),
         };
         let account = &mut self.accounts[index];
-        let tally = &mut account.tallies[usize::from(game.sides[0] != pair[0])];
-        let count = &mut tally.outcomes[match game.outcome {
-            Outcome::Win(Mark::X) => 0,
-            Outcome::Draw => 1,
-            Outcome::Win(Mark::O) => 2,
-        }];
+        let seating = &mut account.seatings[usize::from(game.sides[0] != pair[0])];
+        let count = &mut seating.tally[game.outcome];
         if *count == 0 {
-            tally.samples.push(Sample::of(game));
+            seating.samples.push(Sample::of(game));
         }
         *count += 1;
         account.games += 1;
@@ -167,23 +178,14 @@ impl Ledger {
             }
         }
         if let Some(forfeit) = game.forfeit {
-            tally.forfeits[forfeit.side.index()] += 1;
+            seating.tally.forfeits[forfeit.side.index()] += 1;
             self.record_fault(index, game.sides[forfeit.side.index()], &forfeit.failure, game);
         }
     }
 
     fn open_account(&mut self, pair: Pair) -> usize {
         *self.account_of.entry(pair).or_insert_with(|| {
-            let (tallies, fatal_faults, faults, seen) = Default::default();
-            self.accounts.push(Account {
-                pair,
-                games: 0,
-                tallies,
-                fatal_faults,
-                faults,
-                distinct: 0,
-                seen,
-            });
+            self.accounts.push(Account::new(pair));
             self.accounts.len() - 1
         })
     }
@@ -263,12 +265,13 @@ impl Ledger {
             accounts().filter(|account| !self.is_void(account.pair)).collect();
         let results = counted.iter().flat_map(|account| {
             let [first, second] = account.pair;
-            let played = [[first, second], [second, first]].into_iter().zip(&account.tallies);
-            played.filter(|(_, tally)| !tally.samples.is_empty()).map(|(sides, tally)| Results {
-                sides,
-                outcomes: tally.outcomes.map(Results::count),
-                forfeits: tally.forfeits.map(Results::count),
-                samples: tally.samples.clone(),
+            let played = [[first, second], [second, first]].into_iter().zip(&account.seatings);
+            played.filter(|(_, seating)| !seating.samples.is_empty()).map(|(sides, seating)| {
+                Results {
+                    sides,
+                    tally: seating.tally.map(|&games| BigRational::from_integer(games.into())),
+                    samples: seating.samples.clone(),
+                }
             })
         });
         let ranked: Vec<Entrant> =

@@ -10,8 +10,9 @@ use super::ledger::Disqualification;
 use super::log::{EntryRecord, Header, LogError, Writer};
 use super::pool::Pool;
 use super::queue::{Collected, Queue};
+use super::referee::Referee;
 use super::schedule::Schedule;
-use super::wave::{Referee, Wave};
+use super::wave::Wave;
 use super::{Entrant, Game, Ledger, Plan, Report, resume};
 use crate::host::{Contender, Host, Player, Seed, SetupError, Stop};
 use crate::parallel;
@@ -21,7 +22,12 @@ use crate::text::Name;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// An entry, and what came of preparing it.
-pub type Entered = (Entry, Result<Arc<Contender>, SetupError>);
+pub struct Entered {
+    /// As the roster has it.
+    pub entry: Entry,
+    /// Ready to start, or why not.
+    pub prepared: Result<Arc<Contender>, SetupError>,
+}
 
 /// A tournament that has not run yet, or has been read back part-way from its log.
 pub struct Tournament {
@@ -68,7 +74,7 @@ impl Tournament {
     ) -> Tournament {
         let entries = entered
             .iter()
-            .map(|(entry, prepared)| EntryRecord::new(entry, prepared.as_deref().ok()));
+            .map(|Entered { entry, prepared }| EntryRecord::new(entry, prepared.as_deref().ok()));
         let header = Header::new(host, seed, Some(plan), typed, entries.collect());
         let (ledger, schedule) = (Ledger::new(&header), Schedule::new(entered.len(), plan));
         Tournament { header, plan, entered, ledger, schedule, log: None, pairing_offset: None }
@@ -114,7 +120,7 @@ impl Tournament {
         self.ledger.disqualified().for_each(|entrant| queue.put_out(entrant));
 
         let contenders: Vec<_> =
-            self.entered.iter().map(|entered| entered.1.clone().ok()).collect();
+            self.entered.iter().map(|entered| entered.prepared.clone().ok()).collect();
         let lanes: Vec<Lane<'_>> =
             (0..jobs.get()).map(|_| Lane::new(&queue, &pool, &contenders)).collect();
         let (plan, seed) = (self.plan, self.header.seed);
@@ -141,18 +147,19 @@ impl Tournament {
         interrupted: &(dyn Fn() -> bool + Sync),
     ) -> Result<Option<Vec<bool>>, TournamentError> {
         let entrants: Vec<Entrant> = (0..self.entered.len()).map(Entrant).collect();
-        let trials = parallel::map(&entrants, jobs, |&entrant| match &self.entered[entrant.0].1 {
-            _ if self.ledger.is_out(entrant) => Ok(false),
-            _ if interrupted() => Err(Stop::Cancelled),
-            Err(error) => Err(Stop::Failed(error.failure())),
-            Ok(contender) => {
-                let mut player = Player::new(Arc::clone(contender));
-                player.load(interrupted)?;
-                let remembers = player.remembers();
-                pool.give_back(entrant, player);
-                Ok(remembers)
-            }
-        });
+        let trials =
+            parallel::map(&entrants, jobs, |&entrant| match &self.entered[entrant.0].prepared {
+                _ if self.ledger.is_out(entrant) => Ok(false),
+                _ if interrupted() => Err(Stop::Cancelled),
+                Err(error) => Err(Stop::Failed(error.failure())),
+                Ok(contender) => {
+                    let mut player = Player::new(Arc::clone(contender));
+                    player.load(interrupted)?;
+                    let remembers = player.remembers();
+                    pool.give_back(entrant, player);
+                    Ok(remembers)
+                }
+            });
         let mut learners = Vec::new();
         for (entrant, trial) in entrants.into_iter().zip(trials) {
             learners.push(trial == Ok(true));
@@ -205,7 +212,7 @@ impl Tournament {
                     .iter()
                     .filter_map(Lane::holdup)
                     .max()
-                    .map(|holdup| self.ledger.name(holdup.1));
+                    .map(|(_, slowest)| self.ledger.name(slowest));
                 on_progress(Progress {
                     done: self.ledger.games(),
                     total: self.ledger.planned_games(),

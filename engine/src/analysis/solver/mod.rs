@@ -10,6 +10,7 @@ mod search;
 mod survey;
 mod table;
 
+use bytesize::ByteSize;
 use search::Search;
 
 use crate::game::{Board, Outcome, Rules, Square};
@@ -37,12 +38,12 @@ enum Sized {
 }
 
 impl Solver {
-    /// A solver whose table grows as needed, up to `memory_bytes`.
-    pub fn new(rules: Rules, memory_bytes: u64) -> Solver {
+    /// A solver whose table grows as needed, up to `memory`.
+    pub fn new(rules: Rules, memory: ByteSize) -> Solver {
         Solver(match rules.square_count() {
-            ..=64 => Sized::Small(Search::new(rules, memory_bytes)),
-            65..=128 => Sized::Medium(Search::new(rules, memory_bytes)),
-            _ => Sized::Large(Search::new(rules, memory_bytes)),
+            ..=64 => Sized::Small(Search::new(rules, memory)),
+            65..=128 => Sized::Medium(Search::new(rules, memory)),
+            _ => Sized::Large(Search::new(rules, memory)),
         })
     }
 

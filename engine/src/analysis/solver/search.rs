@@ -1,5 +1,7 @@
 //! Depth-first proof-number search: always works on the move that looks cheapest to settle.
 
+use bytesize::ByteSize;
+
 use super::GiveUp;
 use super::bits::Bits;
 use super::position::{Position, Tactics, symmetries};
@@ -42,9 +44,9 @@ impl<const N: usize> Search<N> {
     /// Positions between two calls of `give_up`. Each takes far longer on a large board.
     const POLL_INTERVAL: u64 = if N == 1 { 64 } else { 4 };
 
-    pub fn new(rules: Rules, memory_bytes: u64) -> Search<N> {
+    pub fn new(rules: Rules, memory: ByteSize) -> Search<N> {
         Search {
-            table: Table::new(memory_bytes),
+            table: Table::new(memory),
             symmetries: symmetries(rules),
             spare_frames: Vec::new(),
             survey: Survey::new(rules.square_count()),

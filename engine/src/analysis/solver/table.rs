@@ -1,5 +1,7 @@
 //! The transposition table. When it is full, the entries that cost least to find make way.
 
+use bytesize::ByteSize;
+
 /// Identifies a position by 128 bits: one half picks the bucket, the other is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
@@ -48,9 +50,9 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(memory_bytes: u64) -> Table {
+    pub fn new(memory: ByteSize) -> Table {
         let most_buckets =
-            (memory_bytes / size_of::<Bucket>() as u64).clamp(1, u32::MAX.into()) as usize;
+            (memory.as_u64() / size_of::<Bucket>() as u64).clamp(1, u32::MAX.into()) as usize;
         Table {
             buckets: vec![Bucket::default(); FIRST_BUCKETS.min(most_buckets)],
             most_buckets,

@@ -1,6 +1,7 @@
 //! The game log: JSON Lines, a header and then a line for each game or disqualification.
 
 mod format;
+mod lines;
 mod reader;
 mod writer;
 

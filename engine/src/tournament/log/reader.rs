@@ -1,12 +1,11 @@
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::format::{DisqualificationLine, EntryLine, GameLine, VERSION};
+use super::lines::Lines;
 use super::{Header, LogError};
 use crate::game::{Board, Mark, Outcome};
 use crate::text::Name;
@@ -14,7 +13,6 @@ use crate::tournament::game::Pair;
 use crate::tournament::ledger::Disqualification;
 use crate::tournament::{Entrant, Forfeit, Game, MAX_ENTRIES};
 
-const MAX_LINE_BYTES: u64 = 4 << 20;
 /// How every header that `tt` writes begins.
 const HEADER_START: &[u8] = br#"{"version":1,"board":"#;
 
@@ -27,6 +25,7 @@ pub struct Reader {
     disqualified: HashSet<Entrant>,
     /// The number of each pair's latest game.
     latest: HashMap<Pair, u32>,
+    is_torn: bool,
 }
 
 /// What a line after the header says.
@@ -76,16 +75,7 @@ impl Reader {
 
     /// The same, or `None` if the run ended before its header was whole.
     pub fn open_unless_unstarted(path: &Path) -> Result<Option<Reader>, LogError> {
-        let file = File::open(path)
-            .map_err(|reason| LogError::Unreadable { path: path.to_owned(), reason })?;
-        let mut lines = Lines {
-            file: BufReader::new(file),
-            path: path.to_owned(),
-            text: Vec::new(),
-            number: 0,
-            offset: 0,
-            is_torn: false,
-        };
+        let mut lines = Lines::open(path)?;
         let not_a_log = "this is not a game log; --log FILE writes one";
         if !lines.advance()? {
             return Ok(None);
@@ -121,6 +111,7 @@ impl Reader {
             entrants: HashMap::new(),
             disqualified: HashSet::new(),
             latest: HashMap::new(),
+            is_torn: false,
         };
         for name in names {
             reader.enter(name).map_err(|problem| reader.damaged(&problem))?;
@@ -140,7 +131,7 @@ impl Reader {
 
     /// Whether the last line was cut short, and so left out.
     pub fn is_torn(&self) -> bool {
-        self.lines.is_torn
+        self.is_torn
     }
 
     /// Where the line last read ends.
@@ -161,7 +152,7 @@ impl Reader {
                 Err(as_game) => match serde_json::from_slice::<Value>(self.lines.content()) {
                     Ok(line) => self.other_line(line, &as_game),
                     Err(error) if self.lines.may_be_torn(&error)? => {
-                        self.lines.is_torn = true;
+                        self.is_torn = true;
                         Ok(None)
                     }
                     Err(error) => Err(format!(
@@ -264,60 +255,6 @@ impl Reader {
                 outcome: line.result,
                 forfeit,
             })
-        }
-    }
-}
-
-struct Lines {
-    file: BufReader<File>,
-    path: PathBuf,
-    text: Vec<u8>,
-    number: u64,
-    offset: u64,
-    is_torn: bool,
-}
-
-impl Lines {
-    /// Moves to the next line that is not blank, if there is one.
-    fn advance(&mut self) -> Result<bool, LogError> {
-        loop {
-            self.text.clear();
-            let read = (&mut self.file).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.text);
-            let length = read
-                .map_err(|reason| LogError::Unreadable { path: self.path.clone(), reason })?
-                as u64;
-            (self.number, self.offset) = (self.number + 1, self.offset + length);
-            if length > MAX_LINE_BYTES {
-                return Err(
-                    self.damaged("the line is over the limit of 4 MiB; is this a game log?")
-                );
-            } else if self.text.starts_with(b"\xff\xfe") || self.text.starts_with(b"\xfe\xff") {
-                return Err(self.damaged("the file was saved as UTF-16; save it as UTF-8"));
-            } else if length == 0 || !self.content().is_empty() {
-                return Ok(length > 0);
-            }
-        }
-    }
-
-    fn content(&self) -> &[u8] {
-        self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text).trim_ascii()
-    }
-
-    /// Whether this is the last line, and broken in the way that a run's sudden end leaves it.
-    fn may_be_torn(&mut self, error: &serde_json::Error) -> Result<bool, LogError> {
-        let is_one_line = !self.content().contains(&b'\r');
-        let rest = self
-            .file
-            .fill_buf()
-            .map_err(|reason| LogError::Unreadable { path: self.path.clone(), reason })?;
-        Ok(rest.is_empty() && is_one_line && (error.is_eof() || !self.text.ends_with(b"\n")))
-    }
-
-    fn damaged(&self, problem: &str) -> LogError {
-        LogError::Damaged {
-            path: self.path.clone(),
-            line: self.number,
-            problem: problem.to_owned(),
         }
     }
 }
