@@ -181,13 +181,17 @@ impl Board {
         (self.outcome, self.move_count) = (None, moves.len());
         if self.rules.fits_one_word() && moves.len() <= SHORT_GAME {
             // Unrolled and in registers: this runs before every move of every 3x3 tournament.
-            let mut words = [0; 2];
+            // Narrowing each number keeps the compiler from making a slower call of `memcpy`.
+            let mut words = [0u64; 2];
             for ply in 0..SHORT_GAME {
-                let Some(index) = moves.get(ply).map(|square| square.index() % 64) else { break };
-                self.moves[ply] = Square::from_index(index);
-                words[ply % 2] |= 1 << index;
+                let Some(number) = moves.get(ply).map(|square| square.number() as u8) else {
+                    break;
+                };
+                self.moves[ply] = Square::new(number.into());
+                words[ply % 2] |= 1 << (number % 64);
             }
-            [self.marks[0].0[0], self.marks[1].0[0]] = words;
+            // Numbers start from 1 and bits from 0.
+            [self.marks[0].0[0], self.marks[1].0[0]] = words.map(|word| word.rotate_right(1));
         } else {
             self.reset_to_long(moves);
         }

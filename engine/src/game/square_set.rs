@@ -112,24 +112,24 @@ static BITS_OF: [[u8; 9]; 256] = {
 /// Squares in ascending order. It borrows nothing, so the board may change during the loop.
 #[derive(Clone, Debug)]
 pub struct Squares {
-    set: SquareSet,
+    /// `None` if it was all in the first word.
+    set: Option<SquareSet>,
     word: usize,
     /// What is left of `set`'s word number `word`.
     bits: u64,
     remaining: usize,
-    is_one_word: bool,
 }
 
 impl Squares {
     #[inline]
     pub(crate) fn new(set: SquareSet, len: usize) -> Squares {
-        Squares { set, word: 0, bits: set.0[0], remaining: len, is_one_word: false }
+        Squares { set: Some(set), word: 0, bits: set.0[0], remaining: len }
     }
 
     /// The same for a set that lies within its first word, which is quicker to make and to use.
     #[inline]
     pub(crate) fn of_word(bits: u64, len: usize) -> Squares {
-        Squares { set: SquareSet::default(), word: 0, bits, remaining: len, is_one_word: true }
+        Squares { set: None, word: 0, bits, remaining: len }
     }
 }
 
@@ -141,7 +141,7 @@ impl Iterator for Squares {
         self.remaining = self.remaining.checked_sub(1)?;
         while self.bits == 0 {
             self.word += 1;
-            self.bits = self.set.0[self.word];
+            self.bits = self.set.as_ref()?.0[self.word];
         }
         let index = self.word * 64 + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
@@ -150,7 +150,7 @@ impl Iterator for Squares {
 
     #[inline]
     fn nth(&mut self, n: usize) -> Option<Square> {
-        if self.is_one_word && n < self.remaining && self.bits <= u64::from(u16::MAX) {
+        if self.set.is_none() && n < self.remaining && self.bits <= u64::from(u16::MAX) {
             // A loop of random length would defeat the branch predictor on every pick.
             let in_low_byte = usize::from(BITS_OF[self.bits as u8 as usize][8]);
             let (shift, skipped) =

@@ -66,12 +66,14 @@ impl Batch {
         for (slot, (ticket, moves)) in self.tickets.iter_mut().zip(games) {
             *slot = ticket;
             // A copy of a fixed size is one instruction. What it takes too much, the next overwrites.
-            let mut copied = 0;
-            while copied < ply {
+            let mut copy_from = |start: usize| {
                 let piece: &[Square; Self::SLACK] =
-                    moves[copied..].first_chunk().expect("the caller leaves slack");
-                room[copied..][..Self::SLACK].copy_from_slice(&piece.map(Square::number));
-                copied += Self::SLACK;
+                    moves[start..].first_chunk().expect("the caller leaves slack");
+                room[start..][..Self::SLACK].copy_from_slice(&piece.map(Square::number));
+            };
+            copy_from(0);
+            if ply > Self::SLACK {
+                (Self::SLACK..ply).step_by(Self::SLACK).for_each(copy_from);
             }
             room = &mut room[ply..];
         }

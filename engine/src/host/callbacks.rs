@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::page::{Flag, Note};
-use super::{Batch, DRAW_CAP, Dice, DiceKey, Mode, Seed};
+use super::wire::Questions;
+use super::{DRAW_CAP, Dice, DiceKey, Mode, Seed};
 
 /// What `time_left` says when there is no limit.
 const UNLIMITED: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -44,7 +45,7 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub fn begin_batch(&mut self, batch: &Batch) {
+    pub fn begin_batch(&mut self, batch: Questions) {
         (self.mode, self.key, self.ply) = (batch.mode, batch.key, batch.ply);
         (self.note, self.started) = (None, Instant::now());
         self.is_clock_watched |= batch.mode != Mode::Play;

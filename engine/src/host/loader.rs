@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::ffi::{CStr, CString, c_char, c_void};
+use std::sync::atomic::AtomicU16;
 
 use super::callbacks::Caller;
 use super::os::PrivateLibrary;
@@ -86,10 +87,12 @@ impl Instance {
     }
 
     #[inline]
-    pub fn choose(&mut self, moves: &[u16], caller: &mut Caller<'_>) -> i32 {
-        (self.position.moves, self.position.move_count) = (moves.as_ptr(), moves.len() as u32);
+    pub fn choose(&mut self, moves: &[AtomicU16], caller: &mut Caller<'_>) -> i32 {
+        (self.position.moves, self.position.move_count) =
+            (moves.as_ptr().cast(), moves.len() as u32);
         self.turn.host = std::ptr::from_mut(caller).cast();
-        // SAFETY: the state is the plugin's own, and `moves` and `caller` outlive the call.
+        // SAFETY: the state is the plugin's own, and `moves` and `caller` outlive the call. The
+        // referee does not write to `moves` while it waits for a reply.
         unsafe { (self.choose)(self.state, &self.position, &self.turn) }
     }
 

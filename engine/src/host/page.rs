@@ -1,17 +1,20 @@
 //! The memory that a worker shares with the referee.
 //!
-//! Answers go here as they are made, so a crash or a hang loses none, and their count names the
-//! move that failed. A plugin can write anything to it: every value is an atomic, valid in any bit
-//! pattern, and the referee checks what it reads.
+//! Positions go here because that is cheaper than sending them. Answers go here as they are made,
+//! so a crash or a hang loses none, and their count names the move that failed. A plugin can write
+//! anything to it: every value is an atomic, valid in any bit pattern, and the referee checks what
+//! it reads.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI32, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicI32, AtomicU16, AtomicU32, AtomicU64};
 use std::time::Duration;
 
-use super::{DRAW_CAP, Mode, Observation};
+use super::{Batch, DRAW_CAP, Mode, Observation};
 
 const MAX_PLAYED: usize = 16_384;
 const MAX_OBSERVED: usize = 2048;
+/// Enough for a full request on 3x3.
+const MAX_MOVES: usize = 8 * MAX_PLAYED;
 /// Every recorded draw at least doubles the product of the bounds.
 const MAX_DRAWS: usize = DRAW_CAP.ilog2() as usize;
 
@@ -25,12 +28,16 @@ pub(super) struct Page {
     pub out_of_memory: AtomicU32,
     pub answers: [AtomicI32; MAX_PLAYED],
     pub notes: [Note; MAX_OBSERVED],
+    /// The positions of this request, as in a [`Batch`]. The referee never reads them back.
+    pub tickets: [AtomicU32; MAX_PLAYED],
+    pub moves: [AtomicU16; MAX_MOVES],
 }
 
 impl Page {
-    /// The most positions that one request can hold.
-    pub fn capacity(mode: Mode) -> usize {
-        if mode == Mode::Play { MAX_PLAYED } else { MAX_OBSERVED }
+    /// The most of this batch's positions that one request can hold.
+    pub fn capacity(batch: &Batch) -> usize {
+        let answers = if batch.mode == Mode::Play { MAX_PLAYED } else { MAX_OBSERVED };
+        answers.min(MAX_MOVES / batch.ply.max(1))
     }
 }
 

@@ -7,7 +7,7 @@ use super::os::SharedPage;
 use super::output::Output;
 use super::page::Page;
 use super::process::{Listener, Process};
-use super::wire::{self, Reply, Request, Role};
+use super::wire::{self, Questions, Reply, Request, Role};
 use super::{Answer, Answers, Batch, Cancel, Contender, FaultKind, Mode, Stop};
 use crate::game::Square;
 use crate::strategy::Ending;
@@ -92,24 +92,18 @@ impl Plugin {
     ) -> Result<(), Stop> {
         let page = &*self.page;
         let first = answers.squares.len();
-        let count = (batch.len() - first).min(self.appetite).min(Page::capacity(batch.mode));
-        let request = wire::encode(&Request::Moves {
-            mode: batch.mode,
-            key: batch.key,
-            ply: batch.ply,
-            count,
-        });
-        let tickets = bytemuck::cast_slice(&batch.tickets[first..first + count]);
-        let moves = bytemuck::cast_slice(batch.moves_of(first..first + count));
+        let count = (batch.len() - first).min(self.appetite).min(Page::capacity(batch));
+        let Batch { mode, key, ply, .. } = *batch;
+        let request = wire::encode(&Request::Moves(Questions { mode, key, ply, count }));
+        let asked = first..first + count;
+        self.page.set_positions(&batch.tickets[asked.clone()], batch.moves_of(asked));
         page.answered.store(0, Relaxed);
         page.hurry.store(0, Relaxed);
         if batch.mode != Mode::Play {
             page.notes[0].clear();
         }
 
-        let reply =
-            self.process
-                .exchange(&[&request, tickets, moves], self.move_time, cancel, &mut { page });
+        let reply = self.process.exchange(&[&request], self.move_time, cancel, &mut { page });
         let claimed = page.answered.load(Acquire) as usize;
         let (answered, result) = match reply {
             Ok(Reply::Done) if (1..=count).contains(&claimed) => (claimed, Ok(())),

@@ -43,19 +43,18 @@ pub(super) enum Role {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
-    /// The tickets follow, then the moves, both as they lie in memory.
-    Moves {
-        mode: Mode,
-        key: DiceKey,
-        ply: usize,
-        count: usize,
-    },
-    GameOver {
-        moves: Vec<u16>,
-        side: Mark,
-        outcome: Outcome,
-    },
+    Moves(Questions),
+    GameOver { moves: Vec<u16>, side: Mark, outcome: Outcome },
     Finish,
+}
+
+/// The first `count` positions in the shared page.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Questions {
+    pub mode: Mode,
+    pub key: DiceKey,
+    pub ply: usize,
+    pub count: usize,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ use super::callbacks::Caller;
 use super::fault::abridged;
 use super::loader::Instance;
 use super::page::Page;
-use super::wire::{self, Orders, Reply, Request, Role};
-use super::{Batch, Mode, os};
+use super::wire::{self, Orders, Questions, Reply, Request, Role};
+use super::{Mode, os};
 use crate::strategy::Ending;
 
 /// The first argument with which the executable must call [`run`].
@@ -65,19 +65,9 @@ fn serve<'a>(
 ) -> io::Result<()> {
     reply(channel, &Reply::Ready { remembers: instance.remembers() })?;
     let mut requests = BufReader::new(channel);
-    let (mut tickets, mut moves) = (Vec::new(), Vec::new());
     loop {
         let result = match wire::read(&mut requests)? {
-            Request::Moves { mode, key, ply, count } => {
-                tickets.resize(count, 0);
-                moves.resize(count * ply, 0);
-                requests.read_exact(bytemuck::cast_slice_mut(&mut tickets))?;
-                requests.read_exact(bytemuck::cast_slice_mut(&mut moves))?;
-                let batch = Batch { mode, key, ply, tickets, moves };
-                let result = answer(&batch, page, &mut instance, &mut caller);
-                (tickets, moves) = (batch.tickets, batch.moves);
-                result
-            }
+            Request::Moves(questions) => answer(questions, page, &mut instance, &mut caller),
             Request::GameOver { moves, side, outcome } => {
                 instance.game_over(&moves, Ending::new(side, outcome))
             }
@@ -96,18 +86,20 @@ fn serve<'a>(
 /// Answers positions until they run out, one fails, or the referee wants what there is.
 #[inline(never)]
 fn answer<'a>(
-    batch: &Batch,
+    questions: Questions,
     page: &'a Page,
     instance: &mut Instance,
     caller: &mut Caller<'a>,
 ) -> Result<(), String> {
-    caller.begin_batch(batch);
-    let mut later_moves = &batch.moves[..];
-    for (index, (&ticket, slot)) in batch.tickets.iter().zip(&page.answers).enumerate() {
+    caller.begin_batch(questions);
+    let mut later_moves = &page.moves[..];
+    for (index, (ticket, slot)) in
+        page.tickets[..questions.count].iter().zip(&page.answers).enumerate()
+    {
         let moves =
-            later_moves.split_off(..batch.ply).expect("the referee sends every position whole");
-        caller.begin_move(ticket);
-        let chosen = match batch.mode {
+            later_moves.split_off(..questions.ply).expect("the referee sends every position whole");
+        caller.begin_move(ticket.load(Relaxed));
+        let chosen = match questions.mode {
             Mode::Play => instance.choose(moves, caller),
             _ => caller.observe(&page.notes[index], |caller| instance.choose(moves, caller)),
         };

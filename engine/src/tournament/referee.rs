@@ -170,12 +170,11 @@ impl Referee {
             wave.forfeit(turns.0[at] as usize, side, turns.1[at].fault(illegal));
             rest.start += at + 1;
         }
-        let (live, wave) = (&mut self.live[..], &*wave);
-        positions.fold(still_live, |kept, position| {
-            // No branch on whether the game ended: that cannot be predicted.
-            live[kept] = live[position];
-            kept + usize::from(wave.is_unfinished(live[kept] as usize))
-        })
+        let is_too_soon_to_end = ply / 2 + 1 < rules.line_length() && !wave.has_forfeits();
+        if is_too_soon_to_end {
+            return positions.end;
+        }
+        wave.keep_unfinished(&mut self.live, positions, still_live)
     }
 }
 

@@ -75,9 +75,20 @@ impl Wave {
         games.iter().map(move |&index| ((first + index) / 2, &moves[index as usize * stride..]))
     }
 
-    #[inline]
-    pub fn is_unfinished(&self, index: usize) -> bool {
-        self.ends[index].outcome.is_none()
+    /// Moves the unfinished games among `games[places]` to follow the first `kept`, and counts all.
+    pub fn keep_unfinished(&self, games: &mut [u32], places: Range<usize>, kept: usize) -> usize {
+        let ends = &self.ends[..];
+        places.fold(kept, |kept, place| {
+            // No branch on whether the game ended: that cannot be predicted.
+            let game = games[place];
+            let is_unfinished = ends[game as usize].outcome.is_none();
+            games[kept] = game;
+            kept + usize::from(is_unfinished)
+        })
+    }
+
+    pub fn has_forfeits(&self) -> bool {
+        !self.forfeits.is_empty()
     }
 
     pub fn forfeit_of(&self, index: usize) -> Option<&Forfeit> {

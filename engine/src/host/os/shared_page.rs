@@ -20,6 +20,19 @@ impl SharedPage {
     pub(super) fn map(descriptor: &impl AsRawFd) -> io::Result<SharedPage> {
         MmapOptions::new().len(size_of::<Page>()).map_raw(descriptor).map(SharedPage)
     }
+
+    /// In two copies, since a store for each atomic is several times slower.
+    pub fn set_positions(&self, tickets: &[u32], moves: &[u16]) {
+        let to_tickets = self.tickets[..tickets.len()].as_ptr().cast::<u32>().cast_mut();
+        let to_moves = self.moves[..moves.len()].as_ptr().cast::<u16>().cast_mut();
+        // SAFETY: each target was just sliced to its source's length. An atomic has its integer's
+        // layout and may be written through a shared reference. Only the worker reads these, so
+        // a plugin that races with the copy garbles nothing but its own questions.
+        unsafe {
+            to_tickets.copy_from_nonoverlapping(tickets.as_ptr(), tickets.len());
+            to_moves.copy_from_nonoverlapping(moves.as_ptr(), moves.len());
+        }
+    }
 }
 
 impl Deref for SharedPage {
