@@ -159,4 +159,9 @@ fn the_progress_bar_names_who_is_holding_the_run_up() {
     let mut terminal = Terminal::open(&folder, "tournament easy hard sleeper --move-time off");
     assert_contains(terminal.shows("waiting for sleeper"), "100/300 games");
     assert_eq!(terminal.press("\x03").ends_restored(), 130);
+
+    folder.enter("stuck", &plugins::c("broken", "HANG_ON_LOAD"), "");
+    let mut terminal = Terminal::open(&folder, "tournament easy stuck --move-time off");
+    terminal.shows("0/100 games, waiting for stuck");
+    assert_eq!(terminal.press("\x03").ends_restored(), 130);
 }

@@ -1,9 +1,10 @@
 //! A progress bar that appears only on a terminal, and only once a wait is long enough to notice.
 
+use std::fmt::Write;
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 const DELAY: Duration = Duration::from_millis(300);
 
@@ -14,11 +15,16 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// `template` is in indicatif's notation.
+    /// `template` is in indicatif's notation, and `{time_left}` is a clause once there is an estimate.
     pub fn new(template: &str) -> Progress {
         let style = ProgressStyle::with_template(template)
             .expect("the templates are fixed")
-            .progress_chars("=> ");
+            .progress_chars("=> ")
+            .with_key("time_left", |state: &ProgressState, out: &mut dyn Write| {
+                if state.per_sec() > 0.0 {
+                    let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+                }
+            });
         Progress {
             bar: ProgressBar::hidden().with_style(style),
             started: Instant::now(),

@@ -72,8 +72,8 @@ pub fn run(args: &args::Tournament, global: &Global) -> anyhow::Result<Status> {
         Some(path) => tournament.log_to(path, args.log.force)?,
         None => {}
     }
-    let progress = Progress::new("[{bar:20}] {human_pos}/{human_len} games, {eta} left{wide_msg}");
-    let result = tournament.run(jobs, &signals::was_interrupted, &mut |now| {
+    let progress = Progress::new("[{bar:20}] {human_pos}/{human_len} games{time_left}{wide_msg}");
+    let result = tournament.run(jobs, &signals::was_interrupted, &|now| {
         progress.update(now.done, now.total, || {
             now.holdup.map_or(String::new(), |name| format!(", waiting for {name}"))
         });

@@ -26,13 +26,14 @@ pub fn paragraph(indent: &str, text: &str) -> String {
     textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
 }
 
-/// With a capital and a full stop.
+/// With a capital, and a full stop unless it has an end of its own.
 pub fn sentence(clause: impl Display) -> String {
     let clause = clause.to_string();
+    let stop = if clause.ends_with(['.', '!', '?']) { "" } else { "." };
     let mut letters = clause.chars();
-    letters
-        .next()
-        .map_or(String::new(), |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+    letters.next().map_or(String::new(), |first| {
+        format!("{}{}{stop}", first.to_uppercase(), letters.as_str())
+    })
 }
 
 /// `1,234 games`, or `1 game`.

@@ -105,10 +105,10 @@ impl Tournament {
         mut self,
         jobs: NonZeroUsize,
         interrupted: &(dyn Fn() -> bool + Sync),
-        on_progress: &mut dyn FnMut(Progress<'_>),
+        on_progress: &(dyn Fn(Progress<'_>) + Sync),
     ) -> Result<Report, TournamentError> {
         let pool = Pool::new(jobs);
-        let Some(learners) = self.admit(jobs, &pool, interrupted)? else {
+        let Some(learners) = self.admit(jobs, &pool, interrupted, on_progress)? else {
             return Ok(self.ledger.report());
         };
         self.restart_learners_pairing(&learners)?;
@@ -145,6 +145,7 @@ impl Tournament {
         jobs: NonZeroUsize,
         pool: &Pool,
         interrupted: &(dyn Fn() -> bool + Sync),
+        on_progress: &(dyn Fn(Progress<'_>) + Sync),
     ) -> Result<Option<Vec<bool>>, TournamentError> {
         let entrants: Vec<Entrant> = (0..self.entered.len()).map(Entrant).collect();
         let trials =
@@ -154,7 +155,13 @@ impl Tournament {
                 Err(error) => Err(Stop::Failed(error.failure())),
                 Ok(contender) => {
                     let mut player = Player::new(Arc::clone(contender));
-                    player.load(interrupted)?;
+                    let started = Instant::now();
+                    player.load(&|| {
+                        if started.elapsed() >= PROGRESS_INTERVAL {
+                            on_progress(self.progress(Some(entrant)));
+                        }
+                        interrupted()
+                    })?;
                     let remembers = player.remembers();
                     pool.give_back(entrant, player);
                     Ok(remembers)
@@ -194,7 +201,7 @@ impl Tournament {
         queue: &Queue,
         lanes: &[Lane<'_>],
         interrupted: &dyn Fn() -> bool,
-        on_progress: &mut dyn FnMut(Progress<'_>),
+        on_progress: &(dyn Fn(Progress<'_>) + Sync),
     ) -> Result<(), LogError> {
         let mut last_progress = Instant::now();
         loop {
@@ -208,17 +215,17 @@ impl Tournament {
             }
             if last_progress.elapsed() >= PROGRESS_INTERVAL {
                 last_progress = Instant::now();
-                let holdup = lanes
-                    .iter()
-                    .filter_map(Lane::holdup)
-                    .max()
-                    .map(|(_, slowest)| self.ledger.name(slowest));
-                on_progress(Progress {
-                    done: self.ledger.games(),
-                    total: self.ledger.planned_games(),
-                    holdup,
-                });
+                let holdup = lanes.iter().filter_map(Lane::holdup).max();
+                on_progress(self.progress(holdup.map(|(_, slowest)| slowest)));
             }
+        }
+    }
+
+    fn progress(&self, holdup: Option<Entrant>) -> Progress<'_> {
+        Progress {
+            done: self.ledger.games(),
+            total: self.ledger.planned_games(),
+            holdup: holdup.map(|entrant| self.ledger.name(entrant)),
         }
     }
 
