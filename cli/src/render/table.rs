@@ -14,7 +14,10 @@ impl Table {
     /// A heading that starts with `<` makes a column of words; the others are for figures.
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Table {
         let column = |heading: &str| {
-            (heading.starts_with('<'), styled(BOLD, heading.strip_prefix('<').unwrap_or(heading)))
+            let words = heading.strip_prefix('<').unwrap_or(heading);
+            // Styling nothing would keep the spaces before it from being trimmed.
+            let words = if words.is_empty() { String::new() } else { styled(BOLD, words) };
+            (heading.starts_with('<'), words)
         };
         let (is_left_aligned, headings) =
             headings.into_iter().map(|heading| column(heading.as_ref())).unzip();
