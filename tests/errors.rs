@@ -96,7 +96,10 @@ fn bad_libraries() {
     folder.list("refused", "library = 'bundled:hard'\noptions = { tactics_from_move = 'soon' }");
     folder.list("ungranted", "library = 'bundled:hard'\nread = 'table.bin'");
     folder.list("uninstalled", "command = ['no-such-program']");
-    let names = "missing truncated.so empty.so text.so windows.dll mac.dylib riscv.so stranger.so future.so short.so unlinked.so unbundled typo refused ungranted uninstalled";
+    folder.write("project/Cargo.toml", "");
+    folder.list("boxed", "library = 'project'");
+    folder.list("shelved", "command = ['./project']");
+    let names = "missing truncated.so empty.so text.so windows.dll mac.dylib riscv.so stranger.so future.so short.so unlinked.so unbundled typo refused ungranted uninstalled boxed shelved";
     let commands: Vec<String> = names.split(' ').map(|name| format!("play --ai {name}")).collect();
     assert_snapshot!(transcript(&folder, &commands.iter().map(String::as_str).collect::<Vec<_>>()));
 }

@@ -12,8 +12,13 @@ const MAX_BYTES: u64 = 256 << 20;
 pub(super) fn read(folder: &Path, path: &Path) -> Result<Vec<u8>, SetupError> {
     let problem =
         |problem: &str| SetupError::new(format!("the library {} {problem}", path.display()));
-    let file = find_library(&folder.join(path))
-        .ok_or_else(|| problem("is missing; check the path, or build it first"))?;
+    let file = find_library(&folder.join(path)).ok_or_else(|| {
+        problem(if folder.join(path).is_dir() {
+            "is a folder; name the library in it, or list a Rust crate with `crate =`"
+        } else {
+            "is missing; check the path, or build it first"
+        })
+    })?;
     if file.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
         return Err(problem("is over the limit of 256 MiB; strip it, or build it in release mode"));
     }

@@ -66,6 +66,9 @@ fn find(name: &str, folder: &Path) -> Result<PathBuf, SetupError> {
             (true, false) => {
                 format!("the program {name} is not on the PATH; write ./{name} for the one here")
             }
+            (false, true) if folder.join(name).is_dir() => {
+                format!("the program {name} is a folder; name the file in it to run")
+            }
             (false, _) => format!("the program {name} is missing; check the path, or install it"),
         })
     })
