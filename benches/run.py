@@ -91,10 +91,10 @@ def watch(tt: Path, arguments: str) -> tuple[int, int, int]:
 
 
 def memory(tt: Path) -> None:
-    for games in (1_000_000, 10_000_000):
+    for games in (1_000_000, 10_000_000, 100_000_000):
         peaks = [watch(tt, f"tournament easy easy --games {games}") for _ in range(ROUNDS)]
         referee, worker, _ = (statistics.median(peak) / 1024 for peak in zip(*peaks))
-        print(f"{games:>10,} games: referee {referee:.1f} MiB, largest worker {worker:.1f} MiB")
+        print(f"{games:>11,} games: referee {referee:.1f} MiB, largest worker {worker:.1f} MiB")
 
 
 def scaling(tt: Path) -> None:
