@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tt_engine::game::Mark;
 
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-/// Each job has a few workers, and each worker two open files: this many fit in `ulimit -n 1024`.
+/// Each job has a few workers, and each of them 2 or 3 open files: this many fit in `ulimit -n 1024`.
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

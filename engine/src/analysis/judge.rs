@@ -58,8 +58,7 @@ impl Judge {
     pub fn new(rules: Rules) -> Judge {
         Judge {
             solver: Solver::new(rules, TABLE_SIZE),
-            first_look: FIRST_LOOK
-                / (rules.lines().len() * rules.square_count().div_ceil(64)).max(25) as u64,
+            first_look: FIRST_LOOK / (rules.lines().len() * rules.words()).max(25) as u64,
         }
     }
 

@@ -57,7 +57,7 @@ struct Sequence {
 }
 
 /// How many sequences of each sort a position has.
-type Tally = BTreeMap<Sequence, u32>;
+type Sequences = BTreeMap<Sequence, u32>;
 
 /// The sequences of draws that start alike and then take each of `values`.
 struct Branch {
@@ -84,7 +84,7 @@ pub(super) struct Prober<'a> {
     cancel: Cancel<'a>,
     batch_size: usize,
     pub policies: Vec<Policy>,
-    ids: HashMap<Tally, PolicyId>,
+    ids: HashMap<Sequences, PolicyId>,
 }
 
 impl<'a> Prober<'a> {
@@ -121,7 +121,7 @@ impl<'a> Prober<'a> {
     ) -> Result<Vec<PolicyId>, Halt> {
         let root = |position| Branch { position, ticket: 0, products: [1, 1], values: 0..1 };
         let mut branches: Vec<Branch> = (0..positions.len()).rev().map(root).collect();
-        let mut tallies = vec![Tally::new(); positions.len()];
+        let mut tallies = vec![Sequences::new(); positions.len()];
         let rules = self.players[0].contender().rules;
         let mut witness = Witness::new(rules, positions, reach, findings);
         let (started, mut done) = (Instant::now(), 0.0);
@@ -195,7 +195,7 @@ impl<'a> Prober<'a> {
             })
     }
 
-    fn intern(&mut self, tally: Tally) -> Result<PolicyId, Halt> {
+    fn intern(&mut self, tally: Sequences) -> Result<PolicyId, Halt> {
         if let Some(&id) = self.ids.get(&tally) {
             return Ok(id);
         }

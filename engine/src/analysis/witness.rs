@@ -46,8 +46,9 @@ impl<'a> Witness<'a> {
                 Err(_) if self.findings.keeps_dying() => return Err(Inexact::KeepsDying),
                 Err(_) => {}
             }
+        } else {
+            self.findings.saw_time(&self.positions[position], reply.observation.time);
         }
-        self.findings.saw_time(&self.positions[position], reply.observation.time);
         match reply.observation {
             Observation { used_seed: true, .. } => Err(Inexact::UsesSeed),
             Observation { used_clock: true, .. } => Err(Inexact::UsesClock),

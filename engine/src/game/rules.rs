@@ -125,6 +125,12 @@ impl Rules {
         self.square_count() <= WORD_SQUARES
     }
 
+    /// How many machine words a set of this board's squares takes.
+    #[allow(dead_code, reason = "only the host uses it")]
+    pub(crate) fn words(self) -> usize {
+        self.square_count().div_ceil(WORD_SQUARES)
+    }
+
     fn size(self) -> (usize, usize, usize) {
         (self.width(), self.height(), self.line_length())
     }

@@ -7,7 +7,7 @@ use super::game::Pair;
 use super::schedule::opening;
 use super::wave::Wave;
 use super::{Forfeit, Plan};
-use crate::game::{Mark, Rules};
+use crate::game::{Board, Mark, Rules};
 use crate::host::{Answers, Batch, Cancel, DiceKey, Mode, Player, Seed, Stop};
 use crate::strategy::Ending;
 use crate::text::Name;
@@ -78,20 +78,20 @@ impl Referee {
         Ok(wave)
     }
 
-    fn words(&self) -> usize {
-        self.rules.square_count().div_ceil(64)
-    }
-
     fn set_up(&mut self, pair: Pair, games: Range<u32>) -> Wave {
-        let (count, words, plies) = (games.len(), self.words(), self.plan.openings);
+        let (count, words, plies) = (games.len(), self.rules.words(), self.plan.openings);
         let mut wave = Wave::new(self.rules, pair, games.clone(), plies);
         for marks in &mut self.marks {
             marks.clear();
             marks.resize(count * words, 0);
         }
         if plies > 0 {
+            let mut board = Board::new(self.rules);
             for (index, number) in games.enumerate() {
-                let board = opening(self.rules, plies, self.opening_key, number / 2);
+                // The two games of a round share their opening.
+                if index == 0 || number.is_multiple_of(2) {
+                    board = opening(self.rules, plies, self.opening_key, number / 2);
+                }
                 wave.open_with(index, board.moves());
                 for side in Mark::BOTH {
                     self.marks[side.index()][index * words..][..words]
@@ -152,7 +152,7 @@ impl Referee {
         positions: Range<usize>,
         still_live: usize,
     ) -> usize {
-        let (rules, words, side) = (self.rules, self.words(), Mark::to_move_after(ply));
+        let (rules, words, side) = (self.rules, self.rules.words(), Mark::to_move_after(ply));
         let [x, o] = self.marks.each_mut().map(Vec::as_mut_slice);
         let (mover, waiting) = if side == Mark::X { (x, &*o) } else { (o, &*x) };
         let mut rest = positions.clone();

@@ -126,14 +126,12 @@ fn system_call_filter(
     architecture: TargetArch,
     may_exec: bool,
 ) -> Result<BpfProgram, seccompiler::BackendError> {
+    let condition = |argument, test, value| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
+    };
     let masked = |argument, mask: c_int, value: c_int| {
         let test = SeccompCmpOp::MaskedEq(u64::from(mask as u32));
-        SeccompRule::new(vec![SeccompCondition::new(
-            argument,
-            SeccompCmpArgLen::Dword,
-            test,
-            value as u64,
-        )?])
+        SeccompRule::new(vec![condition(argument, test, value as u64)?])
     };
     let one_of = |argument, values: &[c_int]| {
         values.iter().map(|&value| masked(argument, !0, value)).collect::<Result<Vec<_>, _>>()
@@ -144,12 +142,9 @@ fn system_call_filter(
     let no_new_limit = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
     // SIGCONT would let a thread thaw its worker, and think in the opponent's time.
     let to_itself = |signal| {
-        let test = |argument, test, value| {
-            SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
-        };
         SeccompRule::new(vec![
-            test(0, SeccompCmpOp::Eq, std::process::id().into())?,
-            test(signal, SeccompCmpOp::Ne, SIGCONT as u64)?,
+            condition(0, SeccompCmpOp::Eq, std::process::id().into())?,
+            condition(signal, SeccompCmpOp::Ne, SIGCONT as u64)?,
         ])
     };
 

@@ -21,7 +21,7 @@ impl SharedPage {
         MmapOptions::new().len(size_of::<Page>()).map_raw(descriptor).map(SharedPage)
     }
 
-    /// In two copies, since a store for each atomic is several times slower.
+    /// In two copies, since atomics can only be stored one at a time.
     pub fn set_positions(&self, tickets: &[u32], moves: &[u16]) {
         let to_tickets = self.tickets[..tickets.len()].as_ptr().cast::<u32>().cast_mut();
         let to_moves = self.moves[..moves.len()].as_ptr().cast::<u16>().cast_mut();
